@@ -31,6 +31,7 @@ type Header struct {
 type Setup struct {
 	Model   string          `json:"model"`
 	Host    string          `json:"host"`
+	Remote  bool            `json:"remote,omitempty"`
 	Dialect chat.Dialect    `json:"dialect"`
 	System  string          `json:"system"`
 	Tools   []chat.ToolSpec `json:"tools,omitempty"`
@@ -41,12 +42,12 @@ type Setup struct {
 // Message is a user or assistant message.
 type Message struct {
 	chat.Message
-	// Context is what Heddle sends along with a user's text, such as attached files.
-	Context string `json:"context,omitempty"`
-	// Views are the files that Context shows.
-	Views []chat.View `json:"views,omitempty"`
 	// Aside marks a message that the model sees and the chat does not, such as a nudge.
 	Aside bool `json:"aside,omitempty"`
+	// Unsent marks a reply that the chat shows and the model does not see, because it was asked for again.
+	Unsent bool `json:"unsent,omitempty"`
+	// Planning marks a user message written in plan mode.
+	Planning bool `json:"planning,omitempty"`
 	// Steering marks a user message that joined a running turn.
 	Steering bool `json:"steering,omitempty"`
 	// Partial marks a reply that was interrupted or cut off.
@@ -58,7 +59,7 @@ type Message struct {
 // Count pairs a server's token counts with Heddle's uncalibrated estimate of the same prompt.
 type Count struct {
 	chat.Usage
-	Estimate int `json:"estimate"`
+	Size chat.Size `json:"size"`
 }
 
 // ToolResult answers one call.
@@ -71,7 +72,7 @@ type ToolResult struct {
 	Call *chat.Call `json:"call,omitempty"`
 }
 
-// Prune replaces tool output, attachments and long arguments in the records before an ID by stubs.
+// Prune replaces tool output and long arguments in the records before an ID by stubs.
 type Prune struct {
 	Before int `json:"before"`
 }
@@ -80,6 +81,10 @@ type Prune struct {
 type Compaction struct {
 	Before  int    `json:"before"`
 	Summary string `json:"summary"`
+	// Request is the user's current request, verbatim, when it is among the records replaced.
+	Request string `json:"request,omitempty"`
+	// Files lists the files changed so far.
+	Files []string `json:"files,omitempty"`
 }
 
 // Checkpoint records the files that one call changed.

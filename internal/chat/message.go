@@ -41,3 +41,13 @@ type Usage struct {
 	Prompt int `json:"prompt"`
 	Output int `json:"output"`
 }
+
+// Size is an uncalibrated measure of a prompt, split into the parts that models count differently.
+type Size struct {
+	// Plain is the estimated tokens of ASCII text, and Wide those of all other text.
+	Plain int `json:"plain"`
+	Wide  int `json:"wide,omitempty"`
+	// PastThought is the thinking of earlier turns, which some templates leave out.
+	PastThought int `json:"pastThought,omitempty"`
+	Messages    int `json:"messages"`
+}

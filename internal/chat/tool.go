@@ -132,6 +132,8 @@ type Result struct {
 	Diff string `json:"diff,omitempty"`
 	// Repairs says what the tool had to mend, such as a loose match.
 	Repairs []string `json:"repairs,omitempty"`
+	// Images are pictures that the user attached.
+	Images [][]byte `json:"images,omitempty"`
 	// View is the part of a file that the model knows for as long as this result is in its context.
 	View *View `json:"view,omitempty"`
 }
