@@ -15,7 +15,7 @@ const SummaryLength = 50
 // Config shapes a system prompt. In YAML it is a string, which sets Base, or an object of modifiers.
 type Config struct {
 	// Base replaces the base prompt and nothing else.
-	Base string `yaml:"-"`
+	Base string `yaml:"base,omitempty"`
 	// Override replaces the base prompt and the provider's note. It wins over Base.
 	Override     string   `yaml:"override,omitempty"`
 	Prepend      string   `yaml:"prepend,omitempty"`

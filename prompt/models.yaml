@@ -81,7 +81,7 @@
 
 - pattern: gpt-oss*
   description: gpt-oss
-  options: {num_ctx: 32768, temperature: 1.0, top_p: 1.0}
+  options: {num_ctx: 32768, temperature: 1.0, top_p: 1.0, repeat_penalty: 1.0}
 
 - pattern: devstral*
   description: Devstral
