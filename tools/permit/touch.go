@@ -1,0 +1,188 @@
+package permit
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// LargestSaved is the size of the largest file that undo can restore.
+const LargestSaved = 32 << 20
+
+// access is what a command does with an argument.
+type access int
+
+const (
+	// mentions is for a program of which nothing is known: the argument may be a path, or code that holds one.
+	mentions access = iota
+	lists
+	reads
+	// searches reads everything below a folder.
+	searches
+	// alters changes a path and loses no content, as mkdir and chmod do. altersAll does so below a folder too.
+	alters
+	altersAll
+	writes
+	redirects
+	moves
+	removes
+
+	// These describe the operands of a reader as a whole.
+	ignores
+	setsClock
+	filters
+	queries
+)
+
+func device(path string) bool {
+	return listed(path, "- /dev/null /dev/stdin /dev/stdout /dev/stderr /dev/zero /dev/random /dev/urandom /dev/fd/0 /dev/fd/1 /dev/fd/2")
+}
+
+// place locates an argument, unless it is not a file or cannot be known.
+func (l *line) place(c invocation, w word) (place, bool) {
+	if w.unknown || c.dir == unknownDir && !filepath.IsAbs(w.text) {
+		l.hint(c.dir, w.text)
+		return place{}, false
+	}
+	if w.text == "" || device(w.text) {
+		return place{}, false
+	}
+	return l.locate(c.join(w.text)), true
+}
+
+func (l *line) touch(c invocation, how access, w word) {
+	if how == searches {
+		l.search(c, w, filter{follow: c.program() == "diff"})
+		return
+	}
+	at, ok := l.place(c, w)
+	if !ok {
+		if how == removes && (w.unknown || c.dir == unknownDir) {
+			l.ask("the files that it deletes cannot be told in advance", "")
+		} else if how == redirects {
+			l.unusual()
+		}
+		return
+	}
+	switch how {
+	case mentions:
+		l.mention(c, w.text)
+	case lists:
+		l.list(at)
+	case reads:
+		l.read(at)
+	case moves, removes:
+		// These act on a link itself, unless its name ends with a slash.
+		if folder, name := filepath.Split(c.join(w.text)); name != "" && name != "." && name != ".." {
+			at.real = filepath.Join(l.Files.Resolve(folder), name)
+		}
+		fallthrough
+	default:
+		l.edit(at, how != redirects || l.free)
+		l.checkLoss(c, at, how)
+	}
+}
+
+// mention judges an argument of an unknown program by the files that it turns out to name.
+func (l *line) mention(c invocation, text string) {
+	l.hint(c.dir, text)
+	if _, value, ok := strings.Cut(text, "="); ok && strings.HasPrefix(text, "-") {
+		text = value
+	}
+	if strings.Trim(text, "/") == "" || device(text) || strings.Contains(text, "\n") {
+		return
+	}
+	at := l.locate(c.join(text))
+	system := WithinAny(at.real, []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", "/nix", "/Library"})
+	inExistingFolder := filepath.Dir(at.real) != "/" && l.isFolder(filepath.Dir(at.real))
+	if !system && (l.exists(at.real) || inExistingFolder) {
+		l.list(at)
+	}
+}
+
+// hint looks for the names of guarded files anywhere in a text, such as inline code.
+func (l *line) hint(dir, text string) {
+	if dir == unknownDir {
+		dir = l.Project
+	}
+	parts := func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune("'\"`()[]{}<>|&;,=:@", c) }
+	seen := map[string]bool{}
+	for name := range strings.FieldsFuncSeq(text, parts) {
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		for _, home := range []string{"~/", "$HOME/"} {
+			if rest, ok := strings.CutPrefix(name, home); ok {
+				name = filepath.Join(l.Home, rest)
+			}
+		}
+		path := invocation{dir: dir}.join(strings.TrimPrefix(name, "$PWD/"))
+		if !l.exists(path) && !controls(name) {
+			continue
+		}
+		at := l.locate(path)
+		l.refuse(l.denial(readRule, at))
+		switch {
+		case l.secret(at) && (!l.isFolder(at.real) || l.outside(at.real)):
+			l.askSecret(readRule, at)
+		case l.protected(at) && !l.sandbox.Git:
+			l.ask("it names "+l.short(at.real)+", which controls git or Heddle", "")
+		case !l.isFolder(at.real) && l.denial(editRule, at) != "":
+			l.ask("it names "+l.short(at.real)+", which a rule keeps from being changed", "")
+		}
+	}
+}
+
+// checkLoss asks before a change that takes guarded files with it, or that undo could not restore.
+func (l *line) checkLoss(c invocation, at place, how access) {
+	if how == alters || !Within(at.real, l.Project) || l.protected(at) {
+		return
+	}
+	loss := ""
+	complete := l.walk(at.real, func(file string, entry fs.DirEntry) bool {
+		below := place{file, file}
+		l.refuse(l.denial(editRule, below))
+		switch {
+		case how == writes && entry.IsDir():
+			return false
+		case l.protected(below) || l.secret(below) && !entry.IsDir() && file != at.real:
+			l.edit(below, true)
+			return false
+		case loss == "" && how != altersAll && l.unsaved(file, entry, how != moves || file == at.real):
+			loss = file
+		}
+		return !disposable(entry.Name())
+	})
+	if _, exactly := l.covered(c); exactly || complete && loss == "" {
+		return
+	}
+	reason := "undo could not restore " + l.short(loss) + ", which git ignores or is very large"
+	if loss == "" {
+		reason = l.short(at.real) + " holds too many files to check"
+	}
+	rule := ""
+	if len(c.args) > 0 {
+		rule = bashRule.with(escapeStars(c.text()))
+	}
+	l.ask(reason, rule)
+}
+
+// unsaved reports whether checkpoints leave a file out. Ignored files that move with their folder stay intact.
+func (l *line) unsaved(file string, entry fs.DirEntry, lost bool) bool {
+	if !lost || disposable(entry.Name()) {
+		return false
+	}
+	l.visits += ignoreCheckCost
+	if l.visits > maxVisits {
+		return false
+	}
+	info, err := entry.Info()
+	return err == nil && info.Size() > LargestSaved || l.Files.Ignored(file)
+}
+
+// disposable reports whether a name is that of a cache or a log, which nobody expects back.
+func disposable(name string) bool {
+	return listed(name, "__pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store") || listed(filepath.Ext(name), ".pyc .o .log")
+}
