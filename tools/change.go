@@ -1,0 +1,114 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"heddle/internal/atomicfile"
+	"heddle/internal/chat"
+	"heddle/tools/patch"
+	"heddle/tools/syntax"
+)
+
+// change is a new version of a file, ready to be shown and written.
+type change struct {
+	at   place
+	old  textFile
+	edit patch.Edit
+	raw  []byte
+	view chat.View
+	// problem is a syntax error that the old version did not have.
+	problem string
+}
+
+// newChange takes the edit as it was sent, unless that breaks the file's syntax and one of its guesses does not.
+func newChange(ctx context.Context, at place, old textFile, edit patch.Edit) *change {
+	c := &change{at: at, old: old, edit: edit, problem: syntax.Introduced(ctx, at.path, old.text, edit.Content)}
+	for _, guess := range edit.Guesses {
+		if c.problem != "" && syntax.Check(ctx, at.path, guess.Content) == "" {
+			c.edit, c.problem = guess, ""
+		}
+	}
+	c.raw = old.encode(c.edit.Content)
+	c.view = wholeView(at, c.raw, c.edit.Content)
+	return c
+}
+
+// action returns the change as an action whose result begins with done.
+func (c *change) action(done string) Action {
+	if c.old.info != nil && c.old.info.Mode().Perm()&0o200 == 0 {
+		return telling(c.at, errorResult(fmt.Errorf("%s is read-only. Ask the user before making it writable", c.at.name)))
+	}
+	diff := c.diff()
+	result := chat.Result{Status: chat.OK, Text: done, Summary: diffSummary(diff), Diff: diff, View: &c.view}
+	if c.edit.Repair != "" {
+		result.Repairs = []string{c.edit.Repair}
+		result.Text += " Mended: " + c.edit.Repair + "."
+	}
+	if c.problem != "" {
+		result.Text += "\nSyntax error: " + c.problem
+		result.Summary += ", syntax error"
+	}
+	return Action{Effect: chat.Write, Paths: []string{c.at.path}, Preview: diff, Run: func(ctx context.Context, _ Runtime) chat.Result {
+		if err := c.save(ctx); err != nil {
+			return errorResult(fmt.Errorf("%w. Nothing was written", err))
+		}
+		return result
+	}}
+}
+
+func (c *change) diff() string {
+	name := oneLine(strings.TrimPrefix(c.at.name, "/"))
+	from, to := "a/"+name, "b/"+name
+	if c.old.info == nil {
+		from = "/dev/null"
+	}
+	if diff := udiff.Unified(from, to, shown(c.old.text), shown(c.edit.Content)); diff != "" {
+		return diff
+	}
+	return fmt.Sprintf("--- %s\n+++ %s\n", from, to)
+}
+
+func diffSummary(diff string) string {
+	_, hunks, _ := strings.Cut(diff, "\n@@")
+	return fmt.Sprintf("+%d -%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
+}
+
+// save writes the file if it still is as Prepare saw it.
+func (c *change) save(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	root, name, err := c.at.enter()
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if !c.undisturbed() {
+		return fmt.Errorf("%s changed in the meantime. Read it again", c.at.name)
+	}
+	if c.old.info != nil {
+		// A rename needs no right to the file itself, so ask for that right first.
+		file, err := root.OpenFile(name, os.O_WRONLY, 0)
+		if err != nil {
+			return c.at.explain(err)
+		}
+		file.Close()
+	}
+	return c.at.explain(atomicfile.WriteIn(root, name, c.raw, 0o666))
+}
+
+func (c *change) undisturbed() bool {
+	now, err := c.at.load()
+	if c.old.info == nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return err == nil && bytes.Equal(now.raw, c.old.raw) && now.info.Mode() == c.old.info.Mode()
+}
