@@ -38,3 +38,6 @@ func (b Budget) Result(fixed, calls int) int {
 
 // Bytes is how much ordinary code or prose makes a number of tokens.
 func Bytes(tokens int) int { return tokens * 3 }
+
+// Evidence is the most file text in one guided question, which must leave room for its rewrite.
+func (b Budget) Evidence(fixed int) int { return max(b.percent(85)-fixed, 0) * 2 / 5 }

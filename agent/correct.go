@@ -1,0 +1,111 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"heddle/agent/guard"
+	"heddle/internal/chat"
+	"heddle/prompt"
+	"heddle/session"
+)
+
+// How often a turn hands each kind of fault back to the model.
+const (
+	maxCorrections = 2
+	maxNudges      = 2
+	maxChecks      = 2
+)
+
+// Reasons for which Heddle itself ends a stream.
+var (
+	errOverthinking = errors.New("the model thought past its limit")
+	errRunaway      = errors.New("the model kept repeating itself")
+)
+
+// correct deals with a reply that cannot stand. It returns nil when the model gets another try.
+func (a *Agent) correct(t *turn, got reply, err error) error {
+	got.Message.Calls = nil
+	reached := fmt.Sprintf("The reply reached its limit of %d tokens. Say \"continue\", or raise options.num_predict.", got.Usage.Output)
+	giveUp := stop{Failed, "The model keeps writing tool calls that cannot be read. Try toolCalls: strict in the config, or a larger model."}
+	var nudge, notice string
+	switch fault := chat.FaultOf(err); {
+	case !t.thinkingOff && (errors.Is(err, errOverthinking) || got.Cut && got.empty() && got.Message.Thinking != ""):
+		t.thinkingOff = true
+		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+		a.notify("The model thought past its limit, so it is asked again with thinking off.")
+		return nil
+	case fault == chat.Repetition || errors.Is(err, errRunaway):
+		nudge, notice = prompt.NudgeRunaway, "The reply kept repeating itself"
+		giveUp = stop{Looped, "The model keeps repeating itself. Rephrase the request, or try a larger model."}
+	case fault == chat.MalformedCall:
+		nudge, notice = prompt.NudgeLostCall("Your tool call could not be parsed.", a.setup.specs), "The server could not read the model's call"
+	case err != nil:
+		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+		return err
+	case got.Cut && !got.empty() && got.problem == "" && !guard.Announces(got.Message.Text):
+		t.answer = got.Message.Text
+		a.say(session.Message{Message: got.Message, Partial: true, Count: got.count})
+		return stop{Limited, reached}
+	case got.Cut:
+		nudge, notice, giveUp = prompt.NudgeCut, "A call was cut off by the reply limit", stop{Limited, reached}
+	case got.problem != "":
+		nudge, notice = got.problem, "The model wrote a call that cannot run"
+	default:
+		nudge, notice = prompt.NudgeLostCall("Your reply arrived empty.", a.setup.specs), "The reply was empty"
+		giveUp = stop{Failed, "The model keeps giving empty replies. Rephrase the request, or try another model."}
+	}
+	a.say(session.Message{Message: got.Message, Partial: err != nil || got.Cut, Unsent: true})
+	if t.corrections++; t.corrections > maxCorrections {
+		return giveUp
+	}
+	a.nudge(nudge, notice)
+	return nil
+}
+
+func (a *Agent) nudge(text, notice string) {
+	a.notify("%s; asking again.", notice)
+	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: text}, Aside: true})
+}
+
+// conclude decides whether a reply without calls ends the turn.
+func (a *Agent) conclude(ctx context.Context, t *turn) (done bool, err error) {
+	if text, notice := a.unfinished(t); text != "" && t.nudges < maxNudges {
+		t.nudges++
+		a.nudge(text, notice)
+		return false, nil
+	} else if text != "" && !t.changed {
+		a.warn("No file was changed in this turn.")
+	}
+	if t.failure != "" {
+		return true, stop{Failed, t.failure}
+	}
+	if a.settings.Check == "" || !t.unchecked {
+		return true, nil
+	}
+	result := a.runOwn(ctx, t, a.commandCall(a.settings.Check, byConfig))
+	t.unchecked = false
+	if result.Status != chat.Failed || ctx.Err() != nil {
+		return true, ctx.Err()
+	}
+	if t.checks++; t.checks > maxChecks {
+		a.warn("The check still fails: " + a.settings.Check)
+		return true, nil
+	}
+	t.unchecked, t.checkFailure = true, result.Text
+	a.nudge(prompt.NudgeCheck, "The check failed")
+	return false, nil
+}
+
+// unfinished returns a nudge when the model talked about work that it has not done.
+func (a *Agent) unfinished(t *turn) (nudge, notice string) {
+	switch {
+	case a.mode == chat.ModePlan || a.setup.plan.Dialect == chat.Guided:
+	case guard.Announces(t.answer):
+		return prompt.NudgeAct, "The model announced a step without taking it"
+	case !t.changed && !t.tried && guard.WantsChange(t.request) && guard.Describes(t.answer):
+		return prompt.NudgeUnchanged(a.setup.specs), "The model described a change without making it"
+	}
+	return "", ""
+}

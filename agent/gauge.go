@@ -1,0 +1,40 @@
+package agent
+
+import (
+	"fmt"
+
+	"heddle/agent/window"
+	"heddle/internal/chat"
+)
+
+// measure predicts the tokens of the request that would carry a context.
+func (a *Agent) measure(items []item) int { return a.measureWith(a.meter, items) }
+
+// measureAfresh is measure for a context that does not extend the last request.
+func (a *Agent) measureAfresh(items []item) int {
+	meter := a.meter
+	meter.Rebase()
+	return a.measureWith(meter, items)
+}
+
+func (a *Agent) measureWith(meter window.Meter, items []item) int {
+	request := a.setup.dialect.request(items)
+	return meter.Tokens(window.Measure(request.Messages, request.Tools))
+}
+
+func (a *Agent) weigh(text string) int { return a.meter.Weigh(window.Text(text)) }
+
+func (a *Agent) weighMessage(message chat.Message) int { return a.meter.Weigh(window.Message(message)) }
+
+func (a *Agent) showGauge() {
+	if a.setup == nil || a.log == nil {
+		return
+	}
+	used, budget := a.measure(a.context()), a.setup.budget()
+	a.emit(Gauge{Used: used, Window: int(budget), Speed: a.speed})
+	warning := ""
+	if used >= budget.Warning() {
+		warning = fmt.Sprintf("Context nearly full: %d of %d tokens. Older turns are compacted at 90%%; /compact does it now.", used, budget)
+	}
+	a.warnOnce("full", warning)
+}

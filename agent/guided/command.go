@@ -1,0 +1,278 @@
+package guided
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"heddle/internal/chat"
+	"heddle/prompt"
+)
+
+// run is a command that has run.
+type run struct {
+	command, output string
+	failed          bool
+}
+
+// quote shows a short output as it was, since a tiny model's retelling cannot be trusted.
+func (r *run) quote() string {
+	const mostLines, mostBytes = 12, 1000
+	if r == nil || r.command == "" {
+		return ""
+	}
+	outcome := "succeeded"
+	if r.failed {
+		outcome = "failed"
+	}
+	text := fmt.Sprintf("`%s` %s.", r.command, outcome)
+	if lines := splitLines(r.output); len(lines) > 0 && len(lines) <= mostLines && len(r.output) <= mostBytes {
+		text = fmt.Sprintf("`%s` %s:\n\n    %s", r.command, outcome, strings.Join(lines, "\n    "))
+	}
+	return text
+}
+
+const commandAttempts = 3
+
+var (
+	aboutTests  = pattern(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
+	aboutBuild  = pattern(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
+	bareCommand = pattern(`(?:^|\s)((?:go (?:run|test|vet|build|version)|npm (?:run|test|start)|python3? -?[\w./-]+\.py|python3? -m|node [\w./-]+\.[mc]?js|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch)|pytest|\./[\w./-]*\w)[^,;?\n]*)`)
+	proseWords  = wordSet(`and then to is are was fails fail failed failing for in it on with so but gives give prints print says crashes throws keeps please now has does doesn't outputs output show shows report return exit`)
+	makeTarget  = pattern(`(?m)^([\w-]+):`)
+	misuse      = pattern(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script|permission denied|no go files|not in std|are required|invalid option|unrecognized`)
+	takesInput  = pattern(`(?i)\b(on|with|for|against|using|passing|argument|flag)\b`)
+)
+
+func (s *solver) execute(command string) (*run, error) {
+	result, err := s.call(chat.Bash, "command", command)
+	s.project.refresh()
+	s.last = &run{command: command, output: result.Text, failed: result.Status != chat.OK}
+	return s.last, err
+}
+
+// runCommand runs what a step asks for: the command that it spells out or implies, else one that the model writes.
+func (s *solver) runCommand(st step) error {
+	command := s.knownCommand(st)
+	var tried []string
+	for attempt := range commandAttempts {
+		var err error
+		if command == "" {
+			if command, err = s.writeCommand(st, attempt); err != nil {
+				return err
+			}
+		}
+		if command != "" && !slices.Contains(tried, command) {
+			tried = append(tried, command)
+			ran, err := s.execute(command)
+			if err != nil || !ran.failed {
+				return err
+			}
+			if !misuse().MatchString(ran.output) {
+				break
+			}
+		}
+		command = ""
+	}
+	if s.last == nil {
+		s.giveUp("The model could not come up with a command. Type one after `!` to run it yourself.")
+	} else if len(s.changed) > 0 { // what this job wrote does not work
+		whole := s.request.all()
+		whole.files = s.changed
+		return s.repair(whole)
+	}
+	return nil
+}
+
+func (s *solver) knownCommand(st step) string {
+	if command := s.spelledCommand(st.order); command != "" {
+		return command
+	}
+	if command := s.spelledCommand(st.text); command != "" {
+		return command
+	}
+	script := s.script(st)
+	order, _, _ := strings.Cut(st.order, " and ")
+	switch {
+	case aboutTests().MatchString(st.order) && (script == "" || testPath().MatchString(script)):
+		return s.testCommand()
+	case aboutBuild().MatchString(st.order) && script == "" && s.project.has("go.mod"):
+		return "go vet ./..."
+	case script != "" && !takesInput().MatchString(order) && ordersRun(order) && !strings.Contains(strings.ToLower(order), "count"):
+		return s.launcher(script)
+	}
+	return ""
+}
+
+// spelledCommand finds a command that the user typed out, in backticks or bare.
+func (s *solver) spelledCommand(text string) string {
+	for _, quoted := range quotes(text) {
+		program, _, hasArguments := strings.Cut(quoted, " ")
+		if strings.Contains(text, "`"+quoted+"`") && (strings.HasPrefix(program, "./") || s.host.Installed(program) && (hasArguments || ordersRun(text))) {
+			return quoted
+		}
+	}
+	if match := bareCommand().FindStringSubmatch(text); match != nil {
+		words := strings.Fields(match[1])
+		end := slices.IndexFunc(words, func(word string) bool { return proseWords()[strings.TrimRight(word, ".:")] })
+		if end >= 0 && (words[end] == "with" || words[end] == "on" || words[end] == "for") {
+			return "" // its arguments are in words
+		} else if end > 0 {
+			words = words[:end]
+		}
+		for i, word := range words {
+			if trimmed := strings.TrimRight(word, ".:!"); trimmed != word && strings.Trim(word, "./") != "" {
+				return strings.Join(append(words[:i], trimmed), " ")
+			}
+		}
+		return strings.Join(words, " ")
+	}
+	if s.project.has("Makefile") {
+		for _, target := range makeTarget().FindAllStringSubmatch(s.textOf("Makefile"), -1) {
+			if hasWord(text, "make "+target[1]) || hasWord(text, target[1]+" target") {
+				return "make " + target[1]
+			}
+		}
+	}
+	return ""
+}
+
+func (s *solver) textOf(name string) string {
+	if f := s.project.file(name); f != nil {
+		return f.text
+	}
+	return ""
+}
+
+// script is the program that a step is about: the one named, the one just written, or the only likely one.
+func (s *solver) script(st step) string {
+	named, _ := s.project.named(st.text)
+	for _, name := range slices.Concat(named, s.changed) {
+		if s.launcher(name) != "" {
+			return name
+		}
+	}
+	if aboutTests().MatchString(st.order) || aboutBuild().MatchString(st.order) {
+		return ""
+	}
+	var programs []*file
+	for _, f := range s.project.searchable() {
+		if s.launcher(f.path) != "" && !f.isTest() {
+			programs = append(programs, f)
+		}
+	}
+	for _, f := range programs {
+		if base := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)); len(programs) == 1 || stems(st.order)[stem(base)] {
+			return f.path
+		}
+	}
+	return ""
+}
+
+// launcher is the usual command for a file, or empty if it is no program.
+func (s *solver) launcher(name string) string {
+	switch languageOf(name) {
+	case python:
+		return s.python() + " " + shellWord(name)
+	case javascript:
+		return "node " + shellWord(name)
+	case "sh":
+		return "bash " + shellWord(name)
+	case golang:
+		if !strings.Contains(s.textOf(name), "func main(") {
+			return ""
+		}
+		if s.project.has("go.mod") {
+			return "go run " + shellWord(packagePath(name))
+		}
+		return "go run " + shellWord(name)
+	}
+	return ""
+}
+
+func packagePath(name string) string { return strings.TrimSuffix("./"+path.Dir(name), "/.") }
+
+func (s *solver) python() string {
+	if s.host.Installed("python3") {
+		return "python3"
+	}
+	return "python"
+}
+
+var plainWord = pattern(`^[\w.][\w./-]*$`)
+
+func shellWord(name string) string {
+	if plainWord().MatchString(name) {
+		return name
+	}
+	return "'./" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+}
+
+// testCommand is how this project's tests are run, or empty if it has none.
+func (s *solver) testCommand() string {
+	var tests []*file
+	for _, f := range s.project.searchable() {
+		if f.isTest() && (f.isCode() || f.language() == "sh") && !blank(f.text) {
+			tests = append(tests, f)
+		}
+	}
+	switch {
+	case strings.Contains(s.textOf("package.json"), `"test":`):
+		return "npm test"
+	case strings.Contains("\n"+s.textOf("Makefile"), "\ntest:"):
+		return "make test"
+	case s.project.has("go.mod"):
+		return "go test ./..."
+	case s.project.has("Cargo.toml"):
+		return "cargo test"
+	case len(tests) == 0:
+		return ""
+	case tests[0].language() == javascript && len(tests) > 1:
+		return "node --test"
+	case tests[0].language() != python || !strings.Contains(tests[0].text, "def test"):
+		return s.launcher(tests[0].path)
+	case strings.Contains(tests[0].text, "unittest"):
+		if folder := path.Dir(tests[0].path); folder != "." && !s.project.has(folder+"/__init__.py") {
+			return s.python() + " -B -m unittest discover -s " + shellWord(folder)
+		}
+		return s.python() + " -B -m unittest"
+	case strings.Contains(tests[0].text, "__main__"):
+		return s.launcher(tests[0].path)
+	}
+	return s.python() + " -B -m pytest -q --tb=short -p no:cacheprovider"
+}
+
+func (s *solver) writeCommand(st step, attempt int) (string, error) {
+	const longestCommand, glimpse = 80, 200
+	var excerpts []prompt.Excerpt
+	start := ""
+	script := s.script(st)
+	if script != "" && ordersRun(st.order) && !strings.Contains(strings.ToLower(st.order), "count") {
+		start = s.launcher(script)
+	}
+	named, _ := s.project.named(st.text)
+	for _, f := range s.open(appendNew(named, script)) {
+		b := f.whole()
+		if s.launcher(f.path) == "" {
+			b.end = min(b.end, 4) // the start of a data file shows its shape
+		}
+		excerpts = append(excerpts, s.excerpt(s.within(b, "argv args usage flag", glimpse)))
+	}
+	failure := ""
+	if s.last != nil && s.last.failed {
+		failure = prompt.Failure(s.last.command, s.clipOutput(s.last.output, glimpse))
+	}
+	text, cut, err := s.host.Ask(Question{
+		Messages: prompt.WriteCommand(s.project.listing(), excerpts, strings.TrimSpace(s.request.text), failure, start),
+		Stop:     []string{"\n"}, Tokens: longestCommand, Attempt: attempt,
+	})
+	if cut {
+		return "", err
+	}
+	command := strings.Trim(strings.TrimPrefix(start+text, "$ "), " `")
+	if rest, found := strings.CutPrefix(command, "python "); found {
+		command = s.python() + " " + rest
+	}
+	return command, err
+}

@@ -1,0 +1,173 @@
+// Package guided leads a tiny model through a request, one easy question at a time. Heddle finds the files,
+// narrows the choices and checks the results; the model only picks from a list or writes a short fenced text.
+// Everything that touches the project is an ordinary tool call.
+package guided
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"heddle/internal/chat"
+)
+
+// Job is one request and what is known around it.
+type Job struct {
+	Request string
+	// Recent lists the files changed lately, newest first.
+	Recent []string
+	// Failure is the output of a check that failed after this request's changes.
+	Failure string
+	// Custom is the user's own standing instructions.
+	Custom string
+	// Room is how many tokens of evidence one question may carry.
+	Room int
+	// ReadOnly turns every request into a question.
+	ReadOnly bool
+}
+
+// Host is the agent, as far as a job needs it.
+type Host interface {
+	// Ask puts one question to the model, out of the user's sight.
+	Ask(question Question) (text string, cut bool, err error)
+	// Call runs a tool through the agent's pipeline.
+	Call(name string, args ...chat.Field) (chat.Result, error)
+	// Files lists the project, and Read returns a file that the model may see unasked.
+	Files() []string
+	Read(path string) (text string, ok bool)
+	// Syntax describes what is malformed in a file's text, if anything.
+	Syntax(path, text string) string
+	Tokens(text string) int
+	Installed(program string) bool
+}
+
+// Question is one small request to the model.
+type Question struct {
+	Messages []chat.Message
+	// Choices, if any, are the only answers allowed.
+	Choices []string
+	Stop    []string
+	Tokens  int
+	// Attempt 0 asks for the likeliest answer, and each later one for a different sample.
+	Attempt int
+}
+
+// Closing is how a job ends.
+type Closing struct {
+	// Question, if set, is the request with its evidence, for the model to answer with no tools in sight.
+	Question string
+	// Report is Heddle's own account of what was done and seen. It follows any answer.
+	Report string
+	// Failed says that a change was asked for and not made.
+	Failed bool
+}
+
+// errDenied ends a job whose call the user refused.
+var errDenied = errors.New("denied")
+
+// solver is one job in progress.
+type solver struct {
+	Job
+	host    Host
+	project *project
+	request request
+	// last is the latest command and its output.
+	last    *run
+	changed []string
+	report  []string
+	failed  bool
+}
+
+// Solve carries out a job. Its errors are the host's.
+func Solve(job Job, host Host) (Closing, error) {
+	s := &solver{Job: job, host: host, project: gather(host)}
+	s.request = parse(job.Request, s.project)
+	closing, err := s.solve()
+	if errors.Is(err, errDenied) {
+		return Closing{Report: s.account("Stopped, because a step was not allowed.")}, nil
+	}
+	return closing, err
+}
+
+func (s *solver) solve() (Closing, error) {
+	if s.Failure != "" {
+		s.last = &run{output: s.Failure, failed: true}
+		err := s.repair(s.request.all())
+		return Closing{Report: s.account(), Failed: s.failed}, err
+	}
+	steps, err := s.plan()
+	if err != nil {
+		return Closing{}, err
+	}
+	for _, step := range steps {
+		switch step.kind {
+		case running:
+			err = s.runCommand(step)
+		case changing:
+			err = s.change(step)
+		}
+		if err != nil {
+			return Closing{}, err
+		}
+	}
+	if slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
+		return s.answer()
+	}
+	return Closing{Report: s.account(s.last.quote()), Failed: s.failed}, nil
+}
+
+// account lists the edits and checks from the record, so that it cannot claim what did not happen.
+func (s *solver) account(more ...string) string {
+	var lines []string
+	if len(s.changed) > 0 {
+		lines = append(lines, fmt.Sprintf("Changed `%s`.", strings.Join(s.changed, "`, `")))
+	}
+	lines = slices.DeleteFunc(slices.Concat(lines, s.report, more), func(line string) bool { return line == "" })
+	return strings.Join(lines, "\n\n")
+}
+
+func (s *solver) giveUp(format string, args ...any) {
+	s.failed = true
+	s.report = append(s.report, fmt.Sprintf(format, args...))
+}
+
+// call runs a tool with arguments given as names and values in turn.
+func (s *solver) call(name string, pairs ...string) (chat.Result, error) {
+	return s.callWith(name, fields(pairs...))
+}
+
+func (s *solver) callWith(name string, args []chat.Field) (chat.Result, error) {
+	result, err := s.host.Call(name, args...)
+	if err == nil && result.Status == chat.Denied {
+		err = errDenied
+	}
+	return result, err
+}
+
+func fields(pairs ...string) []chat.Field {
+	var args []chat.Field
+	for pair := range slices.Chunk(pairs, 2) {
+		args = append(args, chat.Field{Name: pair[0], Value: chat.JSON(pair[1])})
+	}
+	return args
+}
+
+// choose has the model pick one of several answers. Not every server enforces the list, so the first is the default.
+func (s *solver) choose(messages []chat.Message, choices []string) (string, error) {
+	if len(choices) == 1 {
+		return choices[0], nil
+	}
+	const longestChoice = 60
+	text, _, err := s.host.Ask(Question{Messages: messages, Choices: choices, Tokens: longestChoice})
+	best := ""
+	for _, choice := range choices {
+		if strings.Contains(text, choice) && len(choice) > len(best) {
+			best = choice
+		}
+	}
+	if best == "" {
+		best = choices[0]
+	}
+	return best, err
+}

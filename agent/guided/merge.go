@@ -1,0 +1,205 @@
+package guided
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"heddle/tools/patch"
+)
+
+var (
+	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|sort|move|reorder|simplify|refactor|rewrite)\b`)
+	aboutComments = pattern(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
+	aboutLayout   = pattern(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
+	trailingNote  = pattern(`\s+(//|#) [^"']*$`)
+)
+
+// merge takes from a model's rewrite of a block only what the request can account for. Lines that were merely
+// reformatted keep their old form, and lines that were left out come back unless removing was asked for.
+// It returns the block's own lines when the rewrite is no version of it.
+func merge(b block, rewrite []string, request string) []string {
+	old := b.lines()
+	m := merger{
+		file: b.file, request: request, removing: removes().MatchString(request),
+		comments: aboutComments().MatchString(request) || b.file.isProse(), layout: aboutLayout().MatchString(request),
+	}
+	rewrite = m.tidy(b, rewrite)
+	pairs := align(m.keys(old), m.keys(rewrite))
+	var out []string
+	i, j := 0, 0
+	for _, pair := range append(pairs, [2]int{len(old), len(rewrite)}) {
+		hunk, ok := m.hunk(old[i:pair[0]], rewrite[j:pair[1]])
+		if !ok {
+			return old
+		}
+		out = append(out, hunk...)
+		if i, j = pair[0]+1, pair[1]+1; pair[0] < len(old) {
+			out = append(out, m.kept(old[pair[0]], rewrite[pair[1]]))
+		}
+	}
+	return out
+}
+
+type merger struct {
+	file                       *file
+	request                    string
+	removing, comments, layout bool
+}
+
+// tidy drops what a model writes around the text that it was asked for.
+func (m merger) tidy(b block, rewrite []string) []string {
+	if m.file.isCode() && b.end-b.start < len(m.file.lines) {
+		var own []string
+		for _, part := range newFile(m.file.path, joinLines(rewrite)).blocks() {
+			_, defined := m.file.definition(part.name)
+			stray := b.name != "" && (part.name == "" || part.name != b.name && (defined || !hasWord(joinLines(own), part.name)))
+			if first := part.lines()[0]; !stray && (!strings.HasPrefix(first, "package ") || b.start == 0) {
+				own = append(own, part.file.lines[part.start:min(part.end+1, len(part.file.lines))]...)
+			}
+		}
+		rewrite = own
+	}
+	return slices.DeleteFunc(rewrite, func(line string) bool {
+		_, placeholder := patch.Placeholder(b.text(), line)
+		return placeholder
+	})
+}
+
+// key is what is left of a line without its formatting.
+func (m merger) key(line string) string {
+	if m.layout {
+		return line
+	}
+	if m.file.isProse() {
+		return strings.Join(strings.Fields(line), " ")
+	}
+	if !m.comments && m.file.isCode() {
+		line = trailingNote().ReplaceAllString(line, "")
+	}
+	var key strings.Builder
+	quoted := false
+	for _, r := range strings.TrimRight(line, "; ") {
+		if r == '\'' || r == '"' {
+			r, quoted = '"', !quoted
+		}
+		if quoted || !unicode.IsSpace(r) {
+			key.WriteRune(r)
+		}
+	}
+	return key.String()
+}
+
+func (m merger) keys(lines []string) []string {
+	keys := make([]string, len(lines))
+	for i, line := range lines {
+		keys[i] = m.key(line)
+	}
+	return keys
+}
+
+// kept is an unchanged line. Where indentation is meaning, the model's is taken.
+func (m merger) kept(old, rewritten string) string {
+	if m.file.isCode() && !blank(old) && (m.file.language() == python || len(indentOf(rewritten)) > len(indentOf(old))) {
+		return indentOf(rewritten) + strings.TrimLeft(old, " \t")
+	}
+	return old
+}
+
+func (m merger) incidental(line string) bool {
+	trimmed := strings.TrimSpace(line)
+	return trimmed == "" || !m.comments && (commentLine().MatchString(line) || trimmed[0] == ';' ||
+		len(trimmed) > 6 && strings.HasPrefix(trimmed, `"""`) && strings.HasSuffix(trimmed, `"""`))
+}
+
+// hunk decides what stands where the model put some lines in the place of others.
+func (m merger) hunk(gone, added []string) (lines []string, ok bool) {
+	substance := slices.DeleteFunc(slices.Clone(added), m.incidental)
+	lost := slices.DeleteFunc(slices.Clone(gone), m.incidental)
+	if len(substance) == 0 {
+		if m.removing && m.mentioned(lost) {
+			return nil, true
+		}
+		return gone, true
+	}
+	const slack = 3 // a fix may well be shorter than the code it replaces
+	if len(lost) > len(substance)+slack && !m.removing {
+		return nil, false
+	}
+	added = slices.DeleteFunc(slices.Clone(added), func(line string) bool { return !blank(line) && m.incidental(line) })
+	if !m.comments && m.file.isCode() && !slices.ContainsFunc(gone, trailingNote().MatchString) {
+		for i, line := range added {
+			added[i] = trailingNote().ReplaceAllString(line, "")
+		}
+	}
+	if len(lost) == 0 {
+		return slices.Concat(gone, added), true
+	}
+	first, last := slices.Index(gone, lost[0]), len(gone)-1
+	for m.incidental(gone[last]) {
+		last--
+	}
+	notes := slices.DeleteFunc(slices.Clone(gone[first:last]), func(line string) bool { return blank(line) || !m.incidental(line) })
+	return slices.Concat(gone[:first], notes, m.unrelated(lost, substance), trimBlank(added), gone[last+1:]), true
+}
+
+// unrelated returns the settings or list items that vanished beside a change and that nothing took the place of.
+func (m merger) unrelated(lost, added []string) []string {
+	if m.file.isCode() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(lost), func(line string) bool {
+		return m.mentioned([]string{line}) || slices.ContainsFunc(added, func(other string) bool { return resemble(line, other) })
+	})
+}
+
+func (m merger) mentioned(lines []string) bool {
+	set := stems(joinLines(lines))
+	return slices.ContainsFunc(keywords(m.request), func(term string) bool { return holds(set, term) })
+}
+
+// resemble reports whether one line could be an edit of the other: it starts alike or shares half its words.
+func resemble(a, b string) bool {
+	first, second := wordPattern().FindAllString(a, -1), wordPattern().FindAllString(b, -1)
+	shared := len(slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) }))
+	return 2*shared >= len(first) || len(second) > 0 && first[0] == second[0]
+}
+
+func trimBlank(lines []string) []string {
+	for len(lines) > 0 && blank(lines[0]) {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && blank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+// align pairs the equal lines of two short texts, in order. Longer lines count more, so that a stray brace or
+// blank line never anchors the match, which a plain line diff allows.
+func align(a, b []string) [][2]int {
+	worth := make([][]int, len(a)+1)
+	for i := range worth {
+		worth[i] = make([]int, len(b)+1)
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			if worth[i][j] = max(worth[i+1][j], worth[i][j+1]); a[i] == b[j] {
+				worth[i][j] = max(worth[i][j], worth[i+1][j+1]+1+len(a[i]))
+			}
+		}
+	}
+	var pairs [][2]int
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		switch {
+		case a[i] == b[j] && worth[i][j] == worth[i+1][j+1]+1+len(a[i]):
+			pairs = append(pairs, [2]int{i, j})
+			i, j = i+1, j+1
+		case worth[i][j] == worth[i+1][j]:
+			i++
+		default:
+			j++
+		}
+	}
+	return pairs
+}

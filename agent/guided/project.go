@@ -1,0 +1,124 @@
+package guided
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Bounds on what is searched for likely files. A file that the request names is read whatever they say.
+const (
+	maxSearchedFile  = 256 << 10
+	maxSearchedBytes = 32 << 20
+)
+
+// project is the files that a job can see.
+type project struct {
+	host  Host
+	paths []string
+	files map[string]*file
+}
+
+// file is a text file as it stands now.
+type file struct {
+	path, text string
+	lines      []string
+}
+
+func newFile(path, text string) *file { return &file{path: path, text: text, lines: splitLines(text)} }
+
+var (
+	testPath      = pattern(`(?i)(^|/)(tests?|__tests__|spec)/|(^|[/_.-])(tests?|spec)[_.-][^/]*$`)
+	generatedPath = pattern(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
+	documentNames = wordSet(`readme changelog license licence makefile dockerfile contributing`)
+)
+
+func (f *file) isTest() bool { return testPath().MatchString(f.path) }
+
+func gather(host Host) *project {
+	return &project{host: host, paths: host.Files(), files: map[string]*file{}}
+}
+
+// file returns a file, or nil when it is missing, secret or not text.
+func (p *project) file(name string) *file {
+	if _, known := p.files[name]; !known {
+		p.files[name] = nil
+		if text, ok := p.host.Read(name); ok {
+			p.files[name] = newFile(name, text)
+		}
+	}
+	return p.files[name]
+}
+
+// refresh forgets what was read, after a call that may have changed it.
+func (p *project) refresh() {
+	p.paths = p.host.Files()
+	clear(p.files)
+}
+
+// searchable returns the files in which to look for a request's words.
+func (p *project) searchable() []*file {
+	var files []*file
+	total := 0
+	for _, name := range p.paths {
+		if generatedPath().MatchString(name) {
+			continue
+		}
+		if f := p.file(name); f != nil && len(f.text) <= maxSearchedFile {
+			files = append(files, f)
+			if total += len(f.text); total > maxSearchedBytes {
+				break
+			}
+		}
+	}
+	return files
+}
+
+// lookUp returns the shortest path that ends in a name. "README" finds README.md.
+func (p *project) lookUp(name string) string {
+	bare := documentNames()[strings.ToLower(name)]
+	if !bare && !strings.ContainsAny(name, "./") && name != strings.ToUpper(name) {
+		return ""
+	}
+	best := ""
+	for _, candidate := range p.paths {
+		base := path.Base(candidate)
+		matches := candidate == name || strings.HasSuffix(candidate, "/"+name) ||
+			bare && strings.EqualFold(strings.TrimSuffix(base, path.Ext(base)), name)
+		if matches && (best == "" || len(candidate) < len(best)) {
+			best = candidate
+		}
+	}
+	return best
+}
+
+func (p *project) has(name string) bool { return slices.Contains(p.paths, name) }
+
+func (p *project) withExtension(extension string) []string {
+	return slices.DeleteFunc(slices.Clone(p.paths), func(name string) bool { return path.Ext(name) != extension })
+}
+
+// folderIn returns the project's folder that a text names, if any.
+func (p *project) folderIn(text string) string {
+	best := ""
+	for _, token := range tokenPattern().FindAllString(text, -1) {
+		token = strings.Trim(strings.TrimPrefix(token, "./"), "/")
+		for _, name := range p.paths {
+			if folder := path.Dir(name); (folder == token || strings.HasSuffix(folder, "/"+token)) && len(folder) > len(best) {
+				best = folder
+			}
+		}
+	}
+	return best
+}
+
+// listing names the first files of the project.
+func (p *project) listing() string {
+	const most = 30
+	names := slices.Clone(p.paths)
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	if len(names) > most {
+		names = append(names[:most], "...")
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,166 @@
+package guided
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"heddle/internal/chat"
+)
+
+var (
+	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|(bad|better|new|misleading) name|misspel\w+)\b` +
+		`|\bmove (it|the file|\S+\.\w+) (to|into)\b|\b(everywhere|throughout|across|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
+	followsRename = pattern(`(?i)\b(it|them|its|there|callers?|calls?|uses?|usages?|references?|imports?|everywhere|accordingly|too|tests?|docs?|rest|match)\b`)
+	everywhere    = pattern(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
+	connectives   = wordSet(`to with into as called named be now -> → it`)
+	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|->|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
+	fillerWords   = wordSet(`rename renamed replace move variable constant const class type struct field key property parameter argument module package name
+		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
+	importLine = pattern(`\b(import|require|from|source|include)\b`)
+)
+
+// rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
+func (s *solver) rename(st step) (done bool, err error) {
+	if !renaming().MatchString(st.text) {
+		return false, nil
+	}
+	old, replacement := s.renamed(st.text)
+	switch {
+	case old == "":
+		return false, nil
+	case s.project.lookUp(old) != "" && (path.Ext(old) == path.Ext(replacement) || strings.HasSuffix(replacement, "/") || fileName().MatchString(replacement)):
+		return true, s.move(s.project.lookUp(old), replacement)
+	}
+	files := s.project.searchable()
+	if named := s.open(st.files); len(named) > 0 && !everywhere().MatchString(st.text) &&
+		(hasWord(st.text, "only") || !slices.ContainsFunc(named, func(f *file) bool { return declares(f, old) })) {
+		files = named
+	}
+	return true, s.replaceIn(files, func(f *file) string { return replaceWord(f.text, old, replacement) }, old, replacement)
+}
+
+// declares reports whether a file defines a name that other files could use.
+func declares(f *file, name string) bool {
+	_, found := f.definition(name)
+	return found || f.isCode() && (codeLike(name) || strings.ToLower(name) != name)
+}
+
+// renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
+func (s *solver) renamed(text string) (old, replacement string) {
+	tokens := nameToken().FindAllString(text, -1)
+	best := 0
+	for i := 1; i < len(tokens); i++ {
+		if !connectives()[strings.ToLower(tokens[i-1])] || ordinary(tokens[i]) {
+			continue
+		}
+		to := unquoted(tokens[i])
+		for j := i - 2; j >= 0; j-- {
+			from := unquoted(tokens[j])
+			isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
+			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) || !isFile && !s.occurs(from) {
+				continue
+			}
+			score := 1 + distinction(tokens[j]) + distinction(tokens[i])
+			if j > 0 && slices.Contains([]string{"rename", "replace", "from", "change"}, strings.ToLower(tokens[j-1])) {
+				score += 3
+			}
+			if j > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[j-1]) && j < i-2 {
+				score--
+			}
+			if score > best {
+				old, replacement, best = from, to, score
+			}
+		}
+	}
+	return old, replacement
+}
+
+func ordinary(token string) bool {
+	return !codeLike(token) && (stopWords()[strings.ToLower(token)] || fillerWords()[strings.ToLower(token)] || connectives()[token])
+}
+
+func unquoted(token string) string { return strings.TrimSuffix(strings.Trim(token, "`\"'"), "()") }
+
+// distinction is how unlike an ordinary word a token looks.
+func distinction(token string) int {
+	switch {
+	case unquoted(token) != token, codeLike(token), strings.ContainsAny(token, "./-"):
+		return 2
+	case strings.ToLower(token) != token:
+		return 1
+	}
+	return 0
+}
+
+func (s *solver) occurs(word string) bool {
+	return slices.ContainsFunc(s.project.searchable(), func(f *file) bool { return hasWord(f.text, word) })
+}
+
+// replaceIn edits each file whose text a function changes, as one replacement where that comes to the same.
+func (s *solver) replaceIn(files []*file, change func(*file) string, old, replacement string) error {
+	for _, f := range files {
+		after := change(f)
+		if after == f.text || slices.Contains(s.request.protected(), f.path) {
+			continue
+		}
+		var err error
+		if after == strings.ReplaceAll(f.text, old, replacement) {
+			args := append(fields("path", f.path, "old_string", old, "new_string", replacement), chat.Field{Name: "replace_all", Value: chat.JSON(true)})
+			err = s.apply(f.path, chat.EditFile, args)
+		} else {
+			err = s.write(f.path, f.text, after)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// move renames a file, and then the imports and links that name it.
+func (s *solver) move(from, to string) error {
+	if strings.HasSuffix(to, "/") {
+		to += path.Base(from)
+	} else if !strings.Contains(to, "/") {
+		to = path.Join(path.Dir(from), to)
+	}
+	if s.project.has(to) || !filepath.IsLocal(to) {
+		s.giveUp("`%s` was not moved, because `%s` exists or lies outside the project.", from, to)
+		return nil
+	}
+	command := "mv -n " + shellWord(from) + " " + shellWord(to)
+	if folder := path.Dir(to); folder != path.Dir(from) && folder != "." {
+		command = "mkdir -p " + shellWord(folder) + " && " + command
+	}
+	ran, err := s.execute(command)
+	if err != nil || ran.failed {
+		s.failed = true
+		return err
+	}
+	s.report, s.last = append(s.report, "Moved `"+from+"` to `"+to+"`."), nil
+	old, replacement := path.Base(from), path.Base(to)
+	oldModule, newModule := strings.TrimSuffix(old, path.Ext(old)), strings.TrimSuffix(replacement, path.Ext(replacement))
+	return s.replaceIn(s.project.searchable(), func(f *file) string {
+		text := replaceWord(replaceWord(f.text, from, to), old, replacement)
+		if f.language() != languageOf(from) || !f.isCode() || f.language() == golang {
+			return text
+		}
+		lines := strings.Split(text, "\n")
+		qualified := f.language() == python && strings.Contains(text, "import "+oldModule)
+		for i, line := range lines {
+			switch {
+			case f.language() == javascript && importLine().MatchString(line):
+				lines[i] = replaceWord(line, "/"+oldModule, "/"+newModule)
+			case importLine().MatchString(line) && qualified:
+				lines[i] = replaceWord(line, oldModule, newModule)
+			case importLine().MatchString(line):
+				lines[i] = replaceWord(line, oldModule+" import", newModule+" import")
+			case qualified:
+				lines[i] = replaceWord(line, oldModule+".", newModule+".")
+			}
+		}
+		return strings.Join(lines, "\n")
+	}, old, replacement)
+}

@@ -1,0 +1,137 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"heddle/agent/repair"
+	"heddle/agent/window"
+	"heddle/internal/chat"
+	"heddle/session"
+)
+
+// reply is a model's reply, with calls that were written as text recovered.
+type reply struct {
+	chat.Reply
+	// problem tells the model what is wrong with a call that it wrote as text.
+	problem     string
+	unknownTool bool
+	count       *session.Count
+}
+
+func (r reply) empty() bool {
+	return strings.TrimSpace(r.Message.Text) == "" && len(r.Message.Calls) == 0
+}
+
+func (r reply) broken() bool {
+	return len(r.Message.Calls) == 0 && (r.Cut || r.empty() || r.problem != "")
+}
+
+// nextReply gets a reply from the dialect, making room before it and whenever the server finds too little.
+func (a *Agent) nextReply(ctx context.Context, t *turn) (reply, error) {
+	for pressure := asNeeded; ; pressure++ {
+		if err := a.makeRoom(ctx, t, pressure); err != nil {
+			return reply{}, err
+		}
+		got, err := a.setup.dialect.reply(ctx, t)
+		fault := chat.FaultOf(err)
+		if fault == chat.NoToolSupport && a.setup.model.Tools {
+			model := a.setup.model
+			model.Tools = false
+			a.adopt(a.setup.provider, model)
+			a.logSetup()
+			got, err = a.setup.dialect.reply(ctx, t)
+			fault = chat.FaultOf(err)
+		}
+		if pressure == utmost || (fault != chat.Overflow && !a.ranOutOfWindow(got)) {
+			return got, err
+		}
+		got.Message.Calls = nil
+		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+	}
+}
+
+// ranOutOfWindow tells a reply cut by the window from one cut by num_predict; the server calls both "length".
+func (a *Agent) ranOutOfWindow(got reply) bool {
+	limit := *a.setup.plan.Options.NumPredict
+	return got.Cut && len(got.Message.Calls) == 0 && (limit <= 0 || got.Usage.Output < limit) &&
+		got.Usage.Prompt+got.Usage.Output >= a.setup.budget().Full()
+}
+
+// converse sends the conversation's own request, whose counts calibrate the gauge.
+func (a *Agent) converse(ctx context.Context, t *turn, request chat.Request, show visibility) (reply, error) {
+	size := window.Measure(request.Messages, request.Tools)
+	got, err := a.generate(ctx, t, request, show)
+	if err == nil {
+		a.meter.Observe(size, got.Usage.Prompt)
+		a.meter.ObserveReply(got.Message, got.Usage.Output)
+		got.count = &session.Count{Usage: got.Usage, Size: size}
+	}
+	return got, err
+}
+
+// generate sends a request and recovers what the model wrote as text.
+func (a *Agent) generate(ctx context.Context, t *turn, request chat.Request, show visibility) (reply, error) {
+	if t.thinkingOff {
+		request.Think = chat.ThinkOff
+	}
+	raw, err := a.send(ctx, request, show)
+	got := reply{Reply: raw}
+	got.Message.Role = chat.Assistant
+	if len(raw.Message.Calls) > 0 {
+		return got, err
+	}
+	found := repair.Recover(raw.Message.Text, a.setup.specs)
+	got.Message.Text, got.Message.Thinking = found.Text, paragraphs(raw.Message.Thinking, found.Thinking)
+	got.Message.Calls, got.problem, got.unknownTool = found.Calls, found.Problem, found.Unknown
+	return got, err
+}
+
+// retryDelays are the pauses before each new attempt on a lost connection.
+var retryDelays = []time.Duration{
+	time.Second / 2, time.Second, 2 * time.Second, 4 * time.Second, 8 * time.Second, 15 * time.Second, 15 * time.Second, 15 * time.Second,
+}
+
+// send makes one request, and repeats it visibly when the connection is lost.
+func (a *Agent) send(ctx context.Context, request chat.Request, show visibility) (chat.Reply, error) {
+	// A server that broke off is probably restarting and worth the whole wait. One that is down, or breaks every time, is not.
+	const quickRetries = 3
+	a.yieldSlot(ctx, request)
+	breaks := 0
+	for attempt := 0; ; attempt++ {
+		got, err := a.stream(ctx, request, show)
+		fault := chat.FaultOf(err)
+		if fault == chat.Overflow {
+			a.meter.Refused(window.Measure(request.Messages, request.Tools), int(a.setup.budget()))
+		}
+		if fault == chat.Interrupted {
+			breaks++
+		} else if fault != chat.Unreachable {
+			return got, err
+		}
+		if attempt == len(retryDelays) || breaks > quickRetries || (breaks == 0 && attempt == quickRetries) {
+			return got, err
+		}
+		partial := chat.Message{Role: chat.Assistant, Thinking: got.Message.Thinking}
+		if show == visible {
+			partial.Text = got.Message.Text
+		}
+		a.say(session.Message{Message: partial, Partial: true, Unsent: true})
+		if attempt == 0 {
+			a.warn("The connection to the model server was lost; trying again.")
+		}
+		delay := retryDelays[attempt]
+		a.emit(Activity{Phase: Retrying, Detail: fmt.Sprintf("attempt %d in %s", attempt+2, delay)})
+		a.await(func() {
+			select {
+			case <-ctx.Done():
+			case <-time.After(delay):
+			}
+		})
+		if ctx.Err() != nil {
+			return chat.Reply{}, ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"heddle/agent/window"
+	"heddle/session"
+	"heddle/session/checkpoint"
+)
+
+func changesIn(records []session.Record) []checkpoint.Change {
+	var changes []checkpoint.Change
+	for _, entry := range entriesOf[session.Checkpoint](records) {
+		changes = append(changes, entry.Changes...)
+	}
+	return changes
+}
+
+// rewind takes back a turn and all later ones, and hands its message back to the input.
+func (a *Agent) rewind(ctx context.Context, id int) error {
+	turns := a.turns()
+	at := len(turns) - 1
+	if id != 0 {
+		at = slices.IndexFunc(turns, func(turn Turn) bool { return turn.ID == id })
+	}
+	if at < 0 {
+		return errors.New("there is nothing to undo")
+	}
+	title := "Undo the last turn?"
+	if count := len(turns) - at; count > 1 {
+		title = fmt.Sprintf("Undo the last %d turns?", count)
+	}
+	done, err := a.takeBack(ctx, turns[at], title, true)
+	if done {
+		a.emit(Returned{Text: turns[at].Text})
+	}
+	return err
+}
+
+func (a *Agent) retry(ctx context.Context, t *turn) error {
+	last := a.currentTurn()
+	if last.ID == 0 || strings.HasPrefix(last.Text, shellPrefix) {
+		return errors.New("there is no message to send again")
+	}
+	if done, err := a.takeBack(ctx, last, "Undo the last turn's changes and try again?", false); !done {
+		return err
+	}
+	return a.answer(ctx, t, last.Text)
+}
+
+func (a *Agent) takeBack(ctx context.Context, from Turn, title string, alwaysAsk bool) (done bool, err error) {
+	const quoted = 200
+	changes := changesIn(since(a.history.Records(), from.ID))
+	question := Question{Title: title, Reason: "Back to before: " + window.Head(from.Text, quoted)}
+	return a.travel(ctx, a.env.Checkpoints.Undo, changes, session.Rewind{To: from.ID}, question, alwaysAsk)
+}
+
+func (a *Agent) redo(ctx context.Context) error {
+	undone := a.history.Undone()
+	if len(undone) == 0 {
+		return errors.New("there is nothing to redo")
+	}
+	_, err := a.travel(ctx, a.env.Checkpoints.Redo, changesIn(undone), session.Redo{}, Question{Title: "Redo what was undone?"}, true)
+	return err
+}
+
+// travel previews a move through the history and, on a yes, makes it in the files and then in the log.
+func (a *Agent) travel(
+	ctx context.Context, planner func([]checkpoint.Change) (checkpoint.Plan, error), changes []checkpoint.Change,
+	move session.Entry, question Question, alwaysAsk bool,
+) (done bool, err error) {
+	var plan checkpoint.Plan
+	a.await(func() { plan, err = planner(changes) })
+	if err != nil {
+		return false, err
+	}
+	question.Detail, question.Diff = plan.Summary, plan.Diff
+	if (alwaysAsk || len(changes) > 0) && a.ask(ctx, question).Answer == No {
+		return false, ctx.Err()
+	}
+	a.await(func() { err = plan.Apply() })
+	if err != nil {
+		return false, err
+	}
+	a.record(move)
+	a.showConversation()
+	if len(changes) > 0 {
+		a.emit(Notice{Text: plan.Summary, Warning: len(plan.Skipped) > 0})
+	}
+	return true, nil
+}

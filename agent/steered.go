@@ -1,0 +1,165 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"heddle/agent/guided"
+	"heddle/agent/window"
+	"heddle/internal/chat"
+	"heddle/internal/tree"
+	"heddle/tools"
+	"heddle/tools/syntax"
+)
+
+// Bounds on what a guided job looks through.
+const (
+	maxGuidedFiles = 50_000
+	maxGuidedFile  = 16 << 20
+)
+
+// steered is the guided dialect. Package guided reads as a plain procedure; run as a coroutine, each tool call
+// that it makes becomes one reply of the ordinary loop.
+type steered struct{ *Agent }
+
+// request leaves out the calls and their results: each job gathers its own evidence afresh.
+func (d steered) request(items []item) chat.Request {
+	items = slices.DeleteFunc(slices.Clone(items), func(item item) bool { return item.Role == chat.Tool })
+	return d.wire(d.setup.plan.Plain, items, false, asProse)
+}
+
+func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
+	if t.guide == nil {
+		t.guide = d.startGuide(ctx, t)
+	}
+	g := t.guide
+	if call, more := g.next(); more {
+		return reply{Reply: chat.Reply{Message: chat.Message{Role: chat.Assistant, Calls: []chat.Call{call}}}}, nil
+	}
+	got := reply{Reply: chat.Reply{Message: chat.Message{Role: chat.Assistant}}}
+	err := g.err
+	if err == nil && g.closing.Question != "" {
+		got, err = d.answerFrom(ctx, g.closing.Question)
+	}
+	if err != nil {
+		return got, err
+	}
+	got.Message.Text = paragraphs(got.Message.Text, g.closing.Report)
+	if g.closing.Failed {
+		t.failure = "The request was not carried out in full."
+	}
+	t.guide = nil
+	return got, nil
+}
+
+// answerFrom asks the conversation's last question with its evidence, and as much of the past as then fits.
+func (d steered) answerFrom(ctx context.Context, question string) (reply, error) {
+	past := itemsBefore(d.context(), d.currentTurn().ID)
+	asked := item{Message: chat.Message{Role: chat.User, Text: question}, typed: true}
+	for len(past) > 0 && d.measureAfresh(append(slices.Clip(past), asked)) > d.setup.budget().Full() {
+		d.warnOnce("evidence", "The files for this answer leave no room for the oldest turns; a larger num_ctx would keep them.")
+		past = past[1:]
+	}
+	request := d.request(append(slices.Clip(past), asked))
+	request.Options = chat.Options{Temperature: new(0.0)}.With(request.Options)
+	got, err := d.send(ctx, request, visible)
+	got.Message.Role, got.Cut = chat.Assistant, false
+	return reply{Reply: got}, err
+}
+
+// guide is a guided job in progress, and its view of the agent. A nil guide ignores what it is told.
+type guide struct {
+	a        *Agent
+	ctx      context.Context //nolint:containedctx // the job lives exactly as long as its turn
+	withheld func(path string) bool
+	next     func() (chat.Call, bool)
+	stop     func()
+	yield    func(chat.Call) bool
+	result   chat.Result
+	closing  guided.Closing
+	err      error
+}
+
+func (d steered) startGuide(ctx context.Context, t *turn) *guide {
+	job := guided.Job{
+		Request: t.request, Recent: d.changedFiles(), Failure: t.checkFailure, Custom: d.setup.plan.Custom, ReadOnly: d.mode == chat.ModePlan,
+		Room: d.setup.budget().Evidence(d.weigh(d.setup.plan.Custom + t.request)),
+	}
+	g := &guide{a: d.Agent, ctx: ctx, withheld: d.policy().Withheld()}
+	g.next, g.stop = iter.Pull(func(yield func(chat.Call) bool) {
+		g.yield = yield
+		g.closing, g.err = guided.Solve(job, g)
+	})
+	return g
+}
+
+func (g *guide) answer(result chat.Result) {
+	if g != nil {
+		g.result = result
+	}
+}
+
+func (g *guide) close() {
+	if g != nil {
+		g.stop()
+	}
+}
+
+func (g *guide) Call(name string, args ...chat.Field) (chat.Result, error) {
+	if !g.yield(chat.Call{Name: name, Args: chat.Object(args...)}) {
+		return chat.Result{}, context.Canceled
+	}
+	return g.result, nil
+}
+
+func (g *guide) Ask(question guided.Question) (text string, cut bool, err error) {
+	const sampling = 0.8
+	request := g.a.newRequest(question.Messages)
+	// Copying code is repetition, so a penalty on it does harm.
+	own := chat.Options{Temperature: new(0.0), RepeatPenalty: new(1.0), Seed: new(question.Attempt), NumPredict: new(question.Tokens)}
+	if question.Attempt > 1 {
+		own.Temperature = new(sampling)
+	}
+	request.Options, request.Think = request.Options.With(own), chat.ThinkOff
+	if question.Stop != nil {
+		request.Options.Stop = question.Stop
+	}
+	if question.Choices != nil {
+		request.Format = chat.Object(chat.Field{Name: "enum", Value: chat.JSON(question.Choices)})
+	}
+	got, err := g.a.send(g.ctx, request, hidden)
+	if errors.Is(err, errRunaway) || chat.FaultOf(err) == chat.Repetition {
+		return "", true, nil
+	}
+	return got.Message.Text, got.Cut, err
+}
+
+func (g *guide) Files() (paths []string) {
+	// A folder that cannot be listed has no likely files, and the job says so.
+	g.a.await(func() { paths, _, _ = tree.Files(g.ctx, g.a.env.Project, maxGuidedFiles) })
+	return paths
+}
+
+func (g *guide) Read(path string) (string, bool) {
+	if g.ctx.Err() != nil || g.withheld(filepath.Join(g.a.env.Project, path)) {
+		return "", false
+	}
+	text, err := tools.ReadText(g.a.env.Project, path, maxGuidedFile)
+	return text, err == nil
+}
+
+func (g *guide) Syntax(path, text string) (problem string) {
+	g.a.await(func() { problem = syntax.Check(g.ctx, path, []byte(text)) })
+	return problem
+}
+
+func (g *guide) Tokens(text string) int { return g.a.meter.Weigh(window.Text(text)) }
+
+func (g *guide) Installed(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}

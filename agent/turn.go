@@ -1,0 +1,149 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"heddle/agent/guard"
+	"heddle/internal/chat"
+	"heddle/session"
+)
+
+// turn is the state of the work on one user message.
+type turn struct {
+	// request is the user's words: the message and any that steered it.
+	request string
+	answer  string
+	calls   guard.Calls
+	guide   *guide
+	// corrections counts the broken replies in a row; nudges and checks count for the whole turn.
+	corrections, nudges, checks int
+	// unchecked says that files changed since the check command last ran.
+	changed, unchecked bool
+	// tried says that the model asked for a change or a command, whatever came of it.
+	tried       bool
+	thinkingOff bool
+	// checkFailure is the output of the last check if it failed, and failure why a guided job fell short.
+	checkFailure, failure string
+}
+
+// stop ends a turn for a reason other than an error.
+type stop struct {
+	ending Ending
+	advice string
+}
+
+func (s stop) Error() string { return s.advice }
+
+// runTurn gives a piece of work its one ending, through cancel, failure or panic.
+func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) error) {
+	ctx, a.cancel = context.WithCancel(ctx)
+	defer func() { a.cancel(); a.cancel = nil }()
+	t, start := &turn{}, time.Now()
+	a.emit(TurnStarted{})
+	err := caught(func() error { return work(ctx, t) })
+	t.guide.close()
+	for _, result := range a.closeOpenCalls(interruptedText) {
+		a.emit(ended(result))
+	}
+	end := TurnEnded{Ending: Finished, Answer: t.answer, Elapsed: time.Since(start)}
+	if stopped, ok := errors.AsType[stop](err); ok {
+		end.Ending, end.Problem = stopped.ending, stopped.advice
+	} else if ctx.Err() != nil && err != nil {
+		end.Ending = Interrupted
+	} else if err != nil {
+		end.Ending, end.Problem = Failed, err.Error()
+	}
+	if end.Ending != Finished {
+		a.returnQueued()
+	}
+	a.showGauge()
+	a.emit(Activity{Phase: Idle})
+	a.emit(end)
+}
+
+func (a *Agent) answerQueued(ctx context.Context, t *turn) error {
+	return a.answer(ctx, t, a.takeQueued())
+}
+
+// answer is the tool loop: ask the model, run its calls, and go on until it has an answer that stands.
+func (a *Agent) answer(ctx context.Context, t *turn, text string) error {
+	if err := a.prepare(ctx); err != nil {
+		a.emit(Returned{Text: text})
+		return err
+	}
+	if err := a.admit(ctx, t, text); err != nil {
+		return err
+	}
+	maxSteps := cmp.Or(a.settings.MaxSteps, defaultMaxSteps)
+	for range maxSteps {
+		if done, err := a.step(ctx, t); done || err != nil {
+			return err
+		}
+		if len(a.queued) > 0 {
+			if err := a.admit(ctx, t, a.takeQueued()); err != nil {
+				a.warn(err.Error())
+			}
+		}
+	}
+	return stop{Limited, fmt.Sprintf("Stopped after %d steps. Say \"continue\" to go on, or raise maxSteps.", maxSteps)}
+}
+
+func (a *Agent) step(ctx context.Context, t *turn) (done bool, err error) {
+	got, err := a.nextReply(ctx, t)
+	if err != nil && ctx.Err() != nil {
+		got.Message.Calls = nil
+		t.answer = got.Message.Text
+		a.say(session.Message{Message: got.Message, Partial: true})
+		return false, err
+	}
+	if err != nil || got.broken() {
+		return false, a.correct(t, got, err)
+	}
+	t.answer = got.Message.Text
+	calls := a.mend(got.Message.Calls)
+	for i := range calls {
+		got.Message.Calls[i] = calls[i].Call
+	}
+	a.say(session.Message{Message: got.Message, Count: got.count})
+	if len(calls) == 0 {
+		return a.conclude(ctx, t)
+	}
+	t.corrections = 0
+	return false, a.runCalls(ctx, t, calls)
+}
+
+// admit logs a user message with the files that it mentions, unless it can never fit.
+func (a *Agent) admit(ctx context.Context, t *turn, text string) error {
+	request := paragraphs(t.request, text)
+	size, limit := a.weigh(request), a.setup.budget().Message(a.measureAfresh(nil))
+	if size > limit {
+		a.emit(Returned{Text: text})
+		return fmt.Errorf("this message is about %d tokens, and the window of %d has room for %d: shorten it, save it as a file for the model to read, or raise num_ctx",
+			size, a.setup.budget(), limit)
+	}
+	a.logSetup()
+	a.say(session.Message{
+		Message:  chat.Message{Role: chat.User, Text: text},
+		Steering: t.request != "", Planning: a.mode == chat.ModePlan,
+	})
+	t.request, t.calls = request, guard.Calls{}
+	t.guide.close()
+	t.guide = nil
+	a.attachMentions(ctx, t, text)
+	return nil
+}
+
+// say logs a message and then shows it.
+func (a *Agent) say(message session.Message) {
+	if message.Text != "" || message.Thinking != "" || len(message.Calls) > 0 {
+		a.record(message)
+	}
+	if !message.Aside {
+		a.emit(shown(message))
+	}
+	a.showGauge()
+}

@@ -1,0 +1,138 @@
+package prompt
+
+import (
+	"fmt"
+	"strings"
+
+	"heddle/internal/chat"
+)
+
+// The steps that a guided model can pick, beside Fallback.
+const (
+	StepEdit   = chat.EditFile
+	StepCreate = chat.WriteFile
+	StepRun    = chat.Bash
+)
+
+const guidedIdentity = "You are Heddle, an expert programmer."
+
+// Excerpt is a file, or a part of one, that a guided question shows.
+type Excerpt struct{ Path, Language, Text string }
+
+// fence is longer than any run of backticks in the text.
+func (e Excerpt) fence() string {
+	fence := "```"
+	for strings.Contains(e.Text, fence) {
+		fence += "`"
+	}
+	return fence
+}
+
+func (e Excerpt) String() string {
+	return fmt.Sprintf("%s:\n%s%s\n%s%[2]s\n\n", e.Path, e.fence(), e.Language, strings.TrimSuffix(e.Text, "\n")+"\n")
+}
+
+func excerptsText(excerpts []Excerpt) string {
+	var text strings.Builder
+	for _, excerpt := range excerpts {
+		text.WriteString(excerpt.String())
+	}
+	return text.String()
+}
+
+// begun is a question whose answer is already under way, so that the model can only continue it.
+func begun(custom, question, answer string) []chat.Message {
+	return []chat.Message{
+		{Role: chat.System, Text: strings.TrimSpace(guidedIdentity + "\n" + custom)},
+		{Role: chat.User, Text: question},
+		{Role: chat.Assistant, Text: answer},
+	}
+}
+
+// OpenFence returns the fence that a begun answer leaves open, and the text already inside it.
+func OpenFence(messages []chat.Message) (fence, inside string) {
+	answer := messages[len(messages)-1].Text
+	line, inside, _ := strings.Cut(answer[strings.Index(answer, "```"):], "\n")
+	return line[:len(line)-len(strings.TrimLeft(line, "`"))], inside
+}
+
+// PickStep asks what kind of step a request needs.
+func PickStep(request string) []chat.Message {
+	messages := []chat.Message{{Role: chat.System, Text: fmt.Sprintf(
+		"Classify each request. %s: change a file. %s: make a new file. %s: run a command. %s: only answer.", StepEdit, StepCreate, StepRun, Fallback)}}
+	for _, example := range [][2]string{
+		{"Hello there", Fallback},
+		{"Retry limit to 5", StepEdit},
+		{"git status", StepRun},
+		{"A script that prints the date", StepCreate},
+		{"The difference between a list and a tuple", Fallback},
+		{"The footer still says 2019", StepEdit},
+	} {
+		messages = append(messages, chat.Message{Role: chat.User, Text: example[0]}, chat.Message{Role: chat.Assistant, Text: string(chat.JSON(example[1]))})
+	}
+	return append(messages, chat.Message{Role: chat.User, Text: request})
+}
+
+// PickFile asks which of some files a change belongs in.
+func PickFile(excerpts []Excerpt, request string) []chat.Message {
+	return begun("", excerptsText(excerpts)+"Request: "+request+"\n\nWhich file must be changed?", "")[:2]
+}
+
+// NameFile asks for the path of a new file. The answer ends at a backtick.
+func NameFile(listing, request string) []chat.Message {
+	return begun("", "Files: "+listing+"\n\nRequest: "+request+"\n\nWhat should the new file be called?", "The new file is `")
+}
+
+// Rewrite asks for an excerpt with a change made. A model that copied it unchanged needs different words, so they vary by attempt.
+func Rewrite(custom string, excerpt Excerpt, request, failure string, attempt int) []chat.Message {
+	ask, answer := "Rewrite it with that change and keep the rest as it is.", "Here is the updated version:"
+	if failure != "" {
+		ask, answer = "Find the bug and write the corrected version.", "Here is the corrected version:"
+	}
+	if attempt%2 == 1 {
+		ask, answer = "Make that change.", "I made the change:"
+	}
+	return begun(custom, excerpt.String()+failure+request+"\n\n"+ask, answer+"\n"+excerpt.fence()+excerpt.Language+"\n")
+}
+
+// AddDefinition asks for one new function, whose first words are given. The last excerpt is the file that gets it.
+func AddDefinition(custom string, excerpts []Excerpt, request, opening string) []chat.Message {
+	return begun(custom, excerptsText(excerpts)+request+"\n\nWrite only the new function.", "```"+excerpts[len(excerpts)-1].Language+"\n"+opening)
+}
+
+// CreateFile asks for a new file, which begins with its excerpt's text.
+func CreateFile(custom string, references []Excerpt, file Excerpt, request string) []chat.Message {
+	return begun(custom, excerptsText(references)+request+"\n\nWrite the complete contents of "+file.Path+".", file.Path+":\n```"+file.Language+"\n"+file.Text)
+}
+
+// WriteCommand asks for one line of shell, which begins with start.
+func WriteCommand(listing string, excerpts []Excerpt, request, failure, start string) []chat.Message {
+	return begun("", "Files in the current folder: "+listing+"\n\n"+excerptsText(excerpts)+failure+request+"\n\nWrite one shell command for this.", "```bash\n"+start)
+}
+
+// Failure shows a command that went wrong.
+func Failure(command, output string) string {
+	return fmt.Sprintf("`%s` failed:\n```\n%s\n```\n\n", command, output)
+}
+
+// TestFailure shows what a fix must satisfy. The test may be empty.
+func TestFailure(test, output string) string {
+	text := "The error:\n```\n" + output + "\n```\n\n"
+	if test != "" {
+		text = "The test, which is correct:\n```\n" + test + "```\n\n" + text
+	}
+	return text
+}
+
+// AnswerFromFiles puts a question after its evidence.
+func AnswerFromFiles(listing string, excerpts []Excerpt, question string) string {
+	if listing != "" {
+		listing = "Files in the project: " + listing + "\n\n"
+	}
+	return listing + excerptsText(excerpts) + question + "\n\nAnswer in one or two sentences, with the exact names and values from the files."
+}
+
+// AnswerFromOutput puts a question after the output of the command that was run for it.
+func AnswerFromOutput(command, output, question string) string {
+	return fmt.Sprintf("%s\n\nI ran `%s` and it printed:\n```\n%s\n```\n\nAnswer in one sentence, with the exact values from this output.", question, command, output)
+}
