@@ -1,0 +1,251 @@
+package repair
+
+import (
+	"errors"
+	"strings"
+
+	"heddle/internal/chat"
+)
+
+type role int
+
+const (
+	prose role = iota
+	thought
+	markup
+	// thoughtEnd closes a thinking block that the chat template opened, so all before it was thinking.
+	thoughtEnd
+	// result starts what a model made up after its call.
+	result
+	attempt
+)
+
+// piece is a stretch of a reply.
+type piece struct {
+	role       role
+	start, end int
+	// The rest describes an attempt: a run of calls, or the error that ended it.
+	drafts []draft
+	err    error
+	form   form
+}
+
+// form is how strongly the way in which a call is written says that it is meant.
+type form int
+
+const (
+	// quotedForm could as well be source code or an answer.
+	quotedForm form = iota
+	// dataForm could as well be a configuration.
+	dataForm
+	plainForm
+	markedForm
+)
+
+// scanState is what a scanner carries from one piece to the next.
+type scanState struct {
+	// thoughtClosers end the open thinking block.
+	thoughtClosers []string
+	// fence is the open code fence; a Markdown one counts the fences open within it.
+	fence       string
+	markdown    bool
+	innerFences int
+	// verbatim says that the rest of the line is code or a quotation.
+	verbatim bool
+	// final says that the model has declared the rest to be its answer.
+	final          bool
+	spoken, called bool
+}
+
+// scanner cuts a reply into pieces, left to right, so markup within a call's strings is never seen as markup.
+type scanner struct {
+	parser
+	scanState
+}
+
+func newScanner(text string, tools []chat.ToolSpec) *scanner {
+	return &scanner{parser: parser{cursor: cursor{text: text}, tools: newToolset(tools)}}
+}
+
+// next consumes one piece. There must be text left.
+func (s *scanner) next() piece {
+	start := s.pos
+	p := s.read()
+	p.start, p.end = start, s.pos
+	s.spoken = s.spoken || p.role == prose && strings.TrimSpace(s.text[start:s.pos]) != ""
+	s.called = s.called || p.role == attempt
+	return p
+}
+
+func (s *scanner) read() piece {
+	b := s.peek()
+	switch {
+	case s.thoughtClosers != nil:
+		return s.thinking()
+	case b == '\n':
+		s.verbatim = false
+		s.pos++
+		return piece{}
+	case s.verbatim:
+		return s.plain(func(b byte) bool { return b != '\n' })
+	case b == ' ' || b == '\t' || b == '\r':
+		return s.plain(func(b byte) bool { return b == ' ' || b == '\t' || b == '\r' })
+	case s.fence != "":
+		return s.fencedLine()
+	case b == '>' && s.startsLine():
+		s.verbatim = true
+		return s.read()
+	case s.called && s.seesResult():
+		s.exhaust()
+		return piece{role: result}
+	case b == '`' || b == '~':
+		return s.code()
+	}
+	if b == '<' || b == '[' || b == '{' || s.mayStartWithWord() {
+		if p, ok := s.attempt(false); ok {
+			return p
+		}
+		if role, ok := s.channel(); ok {
+			return piece{role: role}
+		}
+	}
+	if s.spent > s.pos {
+		s.pos = s.spent
+		return piece{}
+	}
+	if !isWord(b) {
+		s.pos++
+		return piece{}
+	}
+	return s.plain(isWord)
+}
+
+// plain consumes prose that needs no waiting for: whatever follows, it stays prose.
+func (s *scanner) plain(belongs func(byte) bool) piece {
+	starved := s.starved
+	s.run(belongs)
+	s.starved = starved
+	return piece{}
+}
+
+func (s *scanner) mayStartWithWord() bool {
+	if s.pos > 0 && isWord(s.text[s.pos-1]) {
+		return false
+	}
+	if s.startsLine() || !s.spoken {
+		return s.seesKeyword() || s.sees("analysis", "assistantfinal", "◁")
+	}
+	// Within a line, prose is not held up for a word that is still arriving.
+	starved := s.starved
+	sees := strings.IndexByte(".:!>", s.previous(s.pos)) >= 0 && s.seesKeyword() || s.sees("functools[", "to=functions.")
+	s.starved = starved
+	return sees
+}
+
+func (s *scanner) seesResult() bool {
+	return s.sees("```tool_output", "```tool_result", "Observation:", "<|start|>functions.") ||
+		s.ahead(func() bool { t, ok := s.tag(); return ok && t.startsResult() })
+}
+
+// attempt reads a run of calls. One that is not whole takes the rest of the reply, which may be its content.
+func (s *scanner) attempt(marked bool) (piece, bool) {
+	drafts, err := s.calls(marked)
+	p := piece{role: attempt, drafts: drafts, err: err, form: plainForm}
+	switch {
+	case s.final:
+		p.form = quotedForm
+	case s.wrapped || drafts != nil && s.text[s.pos-1] == '>':
+		p.form = markedForm
+	case s.ambiguous:
+		p.form = dataForm
+	}
+	if err != nil {
+		s.exhaust()
+	}
+	return p, drafts != nil
+}
+
+// code reads what starts with a backtick or tilde: a fence, a code span or neither.
+func (s *scanner) code() piece {
+	start, alone := s.pos, s.startsLine()
+	ticks := s.skip(s.text[start : start+1])
+	inside := s.pos
+	isFence := len(ticks) >= len("```")
+	language := ""
+	if isFence {
+		language = strings.ToLower(s.run(isName))
+	}
+	if isFence || alone && ticks[0] == '`' {
+		if p, ok := s.enclosed(ticks, language); ok {
+			return p
+		}
+	}
+	s.pos = inside
+	if ticks[0] == '`' && s.codeSpan(ticks) {
+		return piece{}
+	}
+	if isFence && (alone || language != "") {
+		s.fence, s.verbatim, s.markdown, s.innerFences = ticks, true, among(language, "markdown md"), 0
+	}
+	return piece{}
+}
+
+func (s *scanner) codeSpan(ticks string) bool {
+	const longest = 4096
+	return s.try(func() bool {
+		for limit := s.pos + longest; s.pos < limit && !s.atEnd() && !s.sees("\n"); s.pos++ {
+			if s.take(ticks) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// enclosed reads a fence or code span that holds nothing but calls.
+func (s *scanner) enclosed(ticks, language string) (piece, bool) {
+	marked := strings.HasPrefix(language, "tool") || strings.HasPrefix(language, "function")
+	s.skipSpace()
+	if !marked && !s.sees("{", "[", "<") && !s.seesKeyword() {
+		return piece{}, false
+	}
+	start := s.pos
+	s.toolFence = marked
+	p, ok := s.attempt(marked)
+	s.toolFence = false
+	if !ok {
+		s.spent = min(s.spent, start)
+		return p, false
+	}
+	switch {
+	case marked && !s.final:
+		p.form = markedForm
+	case language == "" || among(language, "json json5 jsonc jsonl xml"):
+		p.form = min(p.form, plainForm)
+	default:
+		p.form = quotedForm
+	}
+	if errors.Is(p.err, errBroken) && len(ticks) < len("```") {
+		return p, false
+	}
+	s.skipSpace()
+	return p, s.atEnd() || s.take(ticks) || s.seesResult()
+}
+
+// fencedLine starts a line within a fence of ordinary code.
+func (s *scanner) fencedLine() piece {
+	s.verbatim = true
+	if !s.take(s.fence) {
+		return s.plain(func(b byte) bool { return b != '\n' })
+	}
+	s.skip(s.fence[:1])
+	switch bare := s.endsLine(); {
+	case !bare && s.markdown:
+		s.innerFences++
+	case bare && s.innerFences > 0:
+		s.innerFences--
+	case bare || s.sees("<", "["):
+		s.fence, s.verbatim = "", false
+	}
+	return piece{}
+}
