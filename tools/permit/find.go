@@ -59,7 +59,7 @@ func (l *line) found(c invocation, roots, tests []word) []word {
 	selects := findTests(texts(tests))
 	var found []word
 	for _, root := range roots {
-		if root.unknown || c.dir == unknownDir {
+		if root.unknown || c.dir == unknownDir || l.outside(l.Files.Resolve(c.join(root.text))) {
 			return []word{{text: "{}", unknown: true}}
 		}
 		complete := l.walk(l.Files.Resolve(c.join(root.text)), func(file string, entry fs.DirEntry) bool {
