@@ -1,0 +1,164 @@
+package tui
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"heddle/internal/chat"
+	"heddle/internal/termtext"
+	"heddle/tui/render"
+)
+
+// liveOutputBytes is how much of a running command's output is kept. Its result replaces it.
+const liveOutputBytes = 8 << 10
+
+// call is a tool call: a line with a fold in the chat, and an item of the tool pane.
+type call struct {
+	fold
+	chat.Call
+	// joined says that the block before is a call too, so that no gap is needed.
+	joined  bool
+	started time.Time
+	// result has no status while the call runs.
+	result  chat.Result
+	elapsed time.Duration
+	output  string
+	cleaner termtext.Stream
+	parsed  []argument
+}
+
+type argument struct{ name, value string }
+
+func (c *call) running() bool { return c.result.Status == "" }
+
+func (c *call) addOutput(piece string) {
+	c.output = lastBytes(c.output+c.cleaner.Clean(piece), liveOutputBytes)
+}
+
+func (c *call) finish(result chat.Result, elapsed time.Duration) {
+	c.result, c.elapsed, c.output = result, elapsed, ""
+}
+
+func (c *call) repairs() []string { return slices.Concat(c.Repairs, c.result.Repairs) }
+
+// arguments returns the arguments in the model's order, with strings unquoted.
+func (c *call) arguments() []argument {
+	if c.parsed != nil {
+		return c.parsed
+	}
+	decoder := json.NewDecoder(bytes.NewReader(c.Args))
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return []argument{{"arguments", string(c.Args)}}
+	}
+	for decoder.More() {
+		key, _ := decoder.Token()
+		var raw json.RawMessage
+		if decoder.Decode(&raw) != nil {
+			return []argument{{"arguments", string(c.Args)}}
+		}
+		name, _ := key.(string)
+		value := string(raw)
+		_ = json.Unmarshal(raw, &value) // anything but a string stays JSON
+		c.parsed = append(c.parsed, argument{name, value})
+	}
+	return c.parsed
+}
+
+// subject is the argument that best says what the call is about.
+func (c *call) subject() string {
+	arguments := c.arguments()
+	for _, name := range []string{"command", "pattern", "path"} {
+		if i := slices.IndexFunc(arguments, func(a argument) bool { return a.name == name }); i >= 0 {
+			return arguments[i].value
+		}
+	}
+	if len(arguments) == 0 {
+		return ""
+	}
+	return arguments[0].value
+}
+
+func (c *call) mark(l *look) string {
+	switch c.result.Status {
+	case chat.OK:
+		return l.accent.on("✓")
+	case chat.Failed:
+		return l.bad.on("✗")
+	case chat.Denied:
+		return l.warn.on("⊘")
+	default:
+		return l.info.on("●")
+	}
+}
+
+// outcome says in a few words how the call ended.
+func (c *call) outcome() string {
+	summary := oneLine(c.result.Summary)
+	switch {
+	case c.running():
+		return "running"
+	case c.result.Status == chat.OK || summary == string(c.result.Status):
+		return summary
+	default:
+		return dotted(string(c.result.Status), summary)
+	}
+}
+
+// headline is the call in one row. The subject gives way to the facts after it.
+func (c *call) headline(l *look, facts string, width int) string {
+	name := bold.on(oneLine(c.Name))
+	facts = l.muted.on(facts)
+	if len(c.repairs()) > 0 {
+		facts = l.warn.on("repaired") + " " + facts
+	}
+	room := max(width-ansi.StringWidth(name+facts)-3, width/3)
+	return cut(name+" "+cut(oneLine(c.subject()), room)+"  "+facts, width)
+}
+
+func (c *call) source() string {
+	return strings.Join([]string{c.Name, c.subject(), c.shownText(), c.result.Diff}, "\n")
+}
+
+// shownText is the output worth showing: a diff says all that the text of a successful edit does.
+func (c *call) shownText() string {
+	switch {
+	case c.running():
+		return c.output
+	case c.result.Diff != "" && c.result.Status == chat.OK:
+		return ""
+	default:
+		return c.result.Text
+	}
+}
+
+func (c *call) diffLines(on *canvas) []string {
+	if c.result.Diff == "" {
+		return nil
+	}
+	start, omitted := excerpt(c.result.Diff, unfoldedLines)
+	return on.noted(render.Diff(on.Theme, start, on.width), omitted, on.width)
+}
+
+func (c *call) draw(on *canvas) drawing {
+	facts := c.outcome()
+	if c.elapsed >= time.Second {
+		facts = dotted(facts, took(c.elapsed))
+	}
+	if c.shownText()+c.result.Diff != "" {
+		facts = strings.TrimSpace(facts + " " + c.arrow(on))
+	}
+	lines := []string{c.headline(&on.look, facts, on.width)}
+	switch {
+	case c.open(on):
+		lines = append(lines, on.wrappedExcerpt(c.shownText(), unfoldedLines, on.width, "")...)
+		lines = append(lines, c.diffLines(on)...)
+	case c.running():
+		lines = append(lines, on.muted.onEach(glimpse(c.output, on.width))...)
+	}
+	return drawing{gap: !c.joined, mark: c.mark(&on.look), gutter: on.faint.on("│"), lines: lines}
+}

@@ -1,0 +1,219 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"heddle/agent"
+	"heddle/internal/termtext"
+	"heddle/tui/render"
+)
+
+const (
+	// flushWait lets keys that are already on their way arrive before a question appears.
+	flushWait = 80 * time.Millisecond
+	// typingWait is how long a user who was typing must pause, with the question in view, before keys answer it.
+	typingWait = time.Second
+)
+
+// question is an approval, or any other question that waits for the user.
+type question struct {
+	agent.Question
+	// job is the job that asks, or nil for the agent.
+	job    *job
+	answer func(agent.Answer, string)
+	// Until a question is armed, keys go to the input. Each of them starts a new wait.
+	visible, armed bool
+	wait           int
+	body           scroller
+	chosen         int
+	// reason is set once the user has said no and may say why.
+	reason *field
+}
+
+// waitOver says that no key was pressed during one of a question's waits.
+type waitOver struct {
+	question *question
+	wait     int
+}
+
+type answerOption struct {
+	key, label string
+	answer     agent.Answer
+}
+
+func newQuestion(asked agent.Question, answer func(agent.Answer, string)) *question {
+	q := &question{Question: asked, answer: answer}
+	q.body.show(&drawn{q.bodyLines})
+	return q
+}
+
+func (q *question) options() []answerOption {
+	options := []answerOption{{"y", "Yes", agent.Once}}
+	if q.Always != "" {
+		options = append(options, answerOption{"a", "Always: " + visibleLine(q.Always), agent.Always})
+	}
+	if q.ForCall {
+		return append(options, answerOption{"n", "No, and say why", agent.No})
+	}
+	return append(options, answerOption{"n", "No", agent.No})
+}
+
+func visibleLine(text string) string { return oneLine(termtext.Visible(text)) }
+
+// update handles a key or a paste, and reports whether the question has been answered.
+func (q *question) update(msg tea.Msg) bool {
+	key := keyName(msg)
+	if q.reason != nil {
+		if key == "enter" {
+			q.answer(agent.No, strings.TrimSpace(q.reason.Value()))
+			return true
+		}
+		q.reason.edit(msg)
+		return false
+	}
+	options := q.options()
+	switch key {
+	case "up", "left":
+		q.chosen = cycle(q.chosen, -1, len(options))
+	case "down", "right", "tab":
+		q.chosen = cycle(q.chosen, 1, len(options))
+	case "enter":
+		return q.choose(options[q.chosen].answer)
+	default:
+		if i := slices.IndexFunc(options, func(o answerOption) bool { return o.key == strings.ToLower(key) }); i >= 0 {
+			return q.choose(options[i].answer)
+		}
+		q.body.scrollKey(key)
+	}
+	return false
+}
+
+func (q *question) choose(answer agent.Answer) bool {
+	if answer == agent.No && q.ForCall {
+		q.reason = new(newField())
+		return false
+	}
+	q.answer(answer, "")
+	return true
+}
+
+// bodyLines hides nothing: no line is cut, and every control character is shown.
+func (q *question) bodyLines(c *canvas) []string {
+	whole := func(text string) []string { return wrapped(termtext.Visible(text), c.width) }
+	lines := slices.Concat(bold.onEach(whole(q.Title)), c.muted.onEach(whole(q.Reason)))
+	if q.Detail != "" {
+		lines = append(append(lines, ""), c.info.onEach(whole(strings.TrimSuffix(q.Detail, "\n")))...)
+	}
+	if q.Diff != "" {
+		lines = append(append(lines, ""), render.Diff(c.Theme, q.Diff, c.width)...)
+	}
+	if len(q.Always) > c.width-len("› a  Always: ") {
+		lines = append(append(lines, ""), c.muted.onEach(whole("Always: "+q.Always))...)
+	}
+	return lines
+}
+
+func (q *question) panel(l *look, room space) panel {
+	width, height := room.inner()
+	p := panel{title: (l.warn + bold).on("Waiting for you"), border: l.warn, hints: q.hints()}
+	foot := q.optionRows(l, width, height)
+	q.body.resize(l, width, height-len(foot))
+	p.rows = append(q.body.rows(), foot...)
+	if more := q.body.more(); more != "" {
+		p.note = l.warn.on(more + " · pgup/pgdn")
+		if len(foot) > 1 {
+			p.rows[len(p.rows)-len(foot)] = spread("", l.warn.on(more), width)
+		}
+	}
+	if q.reason != nil {
+		last := len(p.rows) - 1
+		p.rows[last], p.cursor = q.reason.row(l, "Tell the model why, or just press enter", width, last)
+	}
+	return p
+}
+
+// optionRows returns the answers below an empty row, or in a single row when room is short.
+func (q *question) optionRows(l *look, width, height int) []string {
+	if q.reason != nil {
+		return make([]string, min(2, max(height-2, 1)))
+	}
+	rows, short := []string{""}, ""
+	for i, o := range q.options() {
+		chosen := q.armed && i == q.chosen
+		row := l.option(o.key+"  "+o.label, chosen)
+		if !q.armed {
+			row = l.muted.on(row)
+		}
+		rows, short = append(rows, cut(row, width)), short+l.option(o.key, chosen)+" "
+	}
+	if height < len(rows)+3 {
+		return []string{cut(short+q.body.more(), width)}
+	}
+	return rows
+}
+
+func (q *question) hints() []hint {
+	switch {
+	case !q.armed:
+		return []hint{{"Still typing:", "pause for a second to answer"}}
+	case q.reason != nil:
+		return []hint{{"enter", "refuse"}, {"esc", "back"}}
+	case q.Always != "":
+		return []hint{{"y", "once"}, {"a", "always"}, {"n", "no"}, {"↑↓ enter", "choose"}, {"esc", "stop"}}
+	default:
+		return []hint{{"y", "yes"}, {"n", "no"}, {"↑↓ enter", "choose"}, {"esc", "stop"}}
+	}
+}
+
+// questions are those that wait, oldest first. Only the first is on show.
+type questions []*question
+
+func (qs questions) first() *question {
+	if len(qs) == 0 {
+		return nil
+	}
+	return qs[0]
+}
+
+func (m *model) ask(q *question) tea.Cmd {
+	if m.questions = append(m.questions, q); len(m.questions) > 1 {
+		return nil
+	}
+	return m.awaitQuiet(flushWait)
+}
+
+// dropQuestions removes those that were answered or have lapsed, and starts the wait of the next.
+func (m *model) dropQuestions(gone func(*question) bool) tea.Cmd {
+	first := m.questions.first()
+	if m.questions = slices.DeleteFunc(m.questions, gone); m.questions.first() == first {
+		return nil
+	}
+	return m.awaitQuiet(flushWait)
+}
+
+// awaitQuiet starts a new wait for the first question, unless it is armed.
+func (m *model) awaitQuiet(wait time.Duration) tea.Cmd {
+	q := m.questions.first()
+	if q == nil || q.armed {
+		return nil
+	}
+	q.wait++
+	q.visible = q.visible || wait == typingWait
+	return after(wait, waitOver{q, q.wait})
+}
+
+func (m *model) endWait(over waitOver) tea.Cmd {
+	q := m.questions.first()
+	if q != over.question || q.wait != over.wait {
+		return nil
+	}
+	if typing := !m.input.empty() || m.dialog != nil; typing && !q.visible {
+		return m.awaitQuiet(typingWait)
+	}
+	q.visible, q.armed = true, true
+	return nil
+}
