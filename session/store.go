@@ -39,11 +39,11 @@ type Store struct {
 
 // NewStore returns the project's store under dataDir. It does no I/O.
 func NewStore(dataDir, project string) *Store {
-	return &Store{dir: filepath.Join(dataDir, "conversations", FolderName(project)), project: project}
+	return &Store{dir: filepath.Join(dataDir, "conversations", folderName(project)), project: project}
 }
 
-// FolderName is a file name that is unique to a project's path and starts with its last element.
-func FolderName(project string) string {
+// folderName is a file name that is unique to a project's path and starts with its last element.
+func folderName(project string) string {
 	name := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r

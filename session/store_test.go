@@ -71,7 +71,7 @@ func TestDeleteLeavesNothingAndReachesNothingElse(t *testing.T) {
 	check(t, os.MkdirAll(filepath.Join(log.SpillDir(), "1"), 0o700))
 	check(t, store.Delete(log.ID()))
 	equal(t, len(must(os.ReadDir(store.dir))), 0)
-	for _, id := range []string{log.ID(), "", "../" + FolderName("/b") + "/" + kept.ID()} {
+	for _, id := range []string{log.ID(), "", "../" + folderName("/b") + "/" + kept.ID()} {
 		if err := store.Delete(id); !errors.Is(err, ErrNotFound) {
 			t.Errorf("Delete(%q): %v", id, err)
 		}

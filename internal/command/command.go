@@ -21,6 +21,8 @@ type Command struct {
 	Help, Hint string
 	// MidTurn says that the command may be used while the agent is busy.
 	MidTurn bool
+	// Message says that the command only sends a message, and so works without a screen too.
+	Message bool
 	// Run may block, so a front end calls it off its UI loop.
 	Run func(ctx context.Context, args string) (Outcome, error)
 }

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"heddle/agent"
+	"heddle/internal/command"
+	"heddle/internal/config"
+	"heddle/internal/headless"
+)
+
+func runCommand(f *flags) *cobra.Command {
+	options := headless.Options{Stdout: os.Stdout, Stderr: os.Stderr}
+	cmd := &cobra.Command{
+		Use:   "run [flags] PROMPT",
+		Short: "Run one turn without the screen",
+		Long: "Run one turn without the screen. The answer goes to stdout and progress to stderr. Piped input is\n" +
+			"appended to PROMPT. Whatever would ask is denied, so pass --mode edits or --mode auto to let it work.",
+		Example: "  heddle run --mode edits \"add a test for Sign\"\n  git diff | heddle run \"review this\"",
+		RunE: func(cmd *cobra.Command, words []string) error {
+			ctx := cmd.Context()
+			w, err := f.wire(ctx)
+			if err != nil {
+				return err
+			}
+			defer w.close()
+			if options.Prompt, err = readPrompt(ctx, w.config, words); err != nil {
+				return usage(err)
+			}
+			ending, err := w.run(ctx, options)
+			if err == nil && ending != agent.Finished {
+				return exit{code: exitFailed}
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&options.JSON, "json", false, "print events as JSON, one a line")
+	cmd.Flags().BoolVarP(&options.Open.Latest, "continue", "c", false, "continue this folder's last conversation")
+	return cmd
+}
+
+// readPrompt expands a command that only sends a message, such as the user's own, and adds the piped input.
+func readPrompt(ctx context.Context, cfg *config.Config, words []string) (string, error) {
+	line := strings.Join(words, " ")
+	if strings.HasPrefix(line, "/") {
+		commands := command.New(nil)
+		for _, problem := range commands.AddCustom(cfg.Folders.Config, cfg.Sources.Project) {
+			remark(problem.Error())
+		}
+		var err error
+		if line, err = commands.Expand(ctx, line); err != nil {
+			return "", err
+		}
+	}
+	return headless.Prompt(ctx, line, os.Stdin)
+}
+
+func (w *wiring) run(ctx context.Context, options headless.Options) (_ agent.Ending, err error) {
+	w.toolbox.Use(w.config)
+	if options.Settings, err = w.ready(ctx); err != nil {
+		return headless.Fail(ctx, options, err)
+	}
+	w.awaitServers(ctx)
+	return headless.Run(ctx, agent.New(w.ownEnvironment()), options)
+}
