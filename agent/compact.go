@@ -34,6 +34,7 @@ func (a *Agent) makeRoom(ctx context.Context, t *turn, level pressure) error {
 	if level == asNeeded && used < budget.Full() {
 		return ctx.Err()
 	}
+	a.showGauge() // so that its warning comes first
 	before := a.cutPoint(items, level)
 	cut := a.cuts()
 	cut.pruned = max(cut.pruned, before)

@@ -99,27 +99,25 @@ func (a *Agent) record(entry session.Entry) {
 	a.warnOnce("log", warning)
 }
 
-// closeOpenCalls gives a result to each call of the last reply that lacks one, and returns those results.
-func (a *Agent) closeOpenCalls(text string) []session.ToolResult {
+// closeOpenCalls gives a result to each call of the last reply that lacks one, and returns the events that show it.
+func (a *Agent) closeOpenCalls(text string) (events []Event) {
 	answered := 0
-	var results []session.ToolResult
+	var open []chat.Call
 	for _, record := range slices.Backward(a.history.Records()) {
 		if result, ok := record.Entry.(session.ToolResult); ok && result.Call == nil {
 			answered++
 		}
 		if message, ok := record.Entry.(session.Message); ok {
-			for _, call := range message.Calls[min(answered, len(message.Calls)):] {
-				results = append(results, session.ToolResult{
-					CallID: call.ID, Name: call.Name, Result: chat.Result{Status: chat.Failed, Text: text, Summary: "unfinished"},
-				})
-			}
+			open = message.Calls[min(answered, len(message.Calls)):]
 			break
 		}
 	}
-	for _, result := range results {
+	for _, call := range open {
+		result := session.ToolResult{CallID: call.ID, Name: call.Name, Result: chat.Result{Status: chat.Failed, Text: text, Summary: "unfinished"}}
 		a.record(result)
+		events = append(events, CallStarted{Call: call}, ended(result))
 	}
-	return results
+	return events
 }
 
 // replay turns a log into the events that its live conversation showed.

@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"fmt"
-
 	"heddle/agent/window"
 	"heddle/internal/chat"
 )
@@ -34,7 +32,7 @@ func (a *Agent) showGauge() {
 	a.emit(Gauge{Used: used, Window: int(budget), Speed: a.speed})
 	warning := ""
 	if used >= budget.Warning() {
-		warning = fmt.Sprintf("Context nearly full: %d of %d tokens. Older turns are compacted at 90%%; /compact does it now.", used, budget)
+		warning = "Context nearly full. Older turns are compacted at 90%; /compact does it now."
 	}
 	a.warnOnce("full", warning)
 }

@@ -46,8 +46,8 @@ func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) e
 	a.emit(TurnStarted{})
 	err := caught(func() error { return work(ctx, t) })
 	t.guide.close()
-	for _, result := range a.closeOpenCalls(interruptedText) {
-		a.emit(ended(result))
+	for _, event := range a.closeOpenCalls(interruptedText) {
+		a.emit(event)
 	}
 	end := TurnEnded{Ending: Finished, Answer: t.answer, Elapsed: time.Since(start)}
 	if stopped, ok := errors.AsType[stop](err); ok {

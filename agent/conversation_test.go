@@ -1,0 +1,111 @@
+package agent
+
+import (
+	"slices"
+	"testing"
+
+	"heddle/internal/chat"
+	"heddle/internal/ollamatest"
+	"heddle/session"
+)
+
+func TestResumeClosesOpenCalls(t *testing.T) {
+	r := start(t, script(say("ok")), func(r *rig) {
+		log := r.env.Sessions.New()
+		defer log.Close()
+		for _, message := range []chat.Message{{Role: chat.User, Text: "old task"}, {Role: chat.Assistant, Calls: call(chat.Bash, `{"command":"ls"}`).Calls}} {
+			_, err := log.Append(session.Message{Message: message})
+			equal(r, err, nil)
+		}
+	})
+	equal(r, len(next[Opened](r).Past), 4)
+	r.chat("go on")
+	r.holds(r.lastRequest().Prompt(), "old task", "may or may not")
+}
+
+func TestUndoAndRedoAcrossARestart(t *testing.T) {
+	r := start(t, script(say("Hello."), writes("a.txt", "a"), call(chat.Bash, `{"command":"echo b > b.txt"}`), say("Done."), say("ok")), interactive(chat.ModeAuto))
+	r.chat("hi")
+	r.chat("make two files")
+	r.quit()
+	r.launch()
+	r.Send(Rewind{})
+	r.decide(No, "")
+	r.end(Finished)
+	equal(r, r.file("a.txt"), "a")
+	r.Send(Rewind{})
+	r.holds(r.decide(Once, "").Detail, "a.txt", "b.txt")
+	r.end(Finished)
+	equal(r, r.file("a.txt")+r.file("b.txt"), "missingmissing")
+	equal(r, all[Returned](r)[0].Text, "make two files")
+	r.Send(Redo{})
+	r.decide(Once, "")
+	r.end(Finished)
+	equal(r, r.file("a.txt")+r.file("b.txt"), "ab\n")
+	diff, err := r.Diff(t.Context())
+	equal(r, err, nil)
+	r.holds(diff, "+b")
+	r.chat("more")
+	r.holds(r.lastRequest().Prompt(), "make two files")
+}
+
+func TestRetryDropsTheLastAnswer(t *testing.T) {
+	r := start(t, script(say("Poor."), say("Better.")))
+	r.chat("hi")
+	equal(r, r.do(Retry{}, Finished).Answer, "Better.")
+	equal(r, len(r.lastRequest().Messages), 2)
+}
+
+func TestWarmUpIsAPrefixOfTheFirstRequest(t *testing.T) {
+	r := start(t, script(say("ok")), interactive(chat.ModeAsk))
+	warm := r.server.Await(t.Context(), 1, ollamatest.WarmUp)[0]
+	r.chat("hello")
+	request := r.lastRequest()
+	equal(r, request.Cached > warm.Tokens*9/10, true)
+	equal(r, request.KeepAlive, defaultKeepAlive)
+}
+
+func TestStaleWarmUpIsUnloaded(t *testing.T) {
+	stall := ollamatest.NewStall()
+	options := script(say(filler(0, 300)))
+	options.WarmUp = func(request ollamatest.Request) ollamatest.Step {
+		if request.Tokens > longPrefill {
+			return ollamatest.Step{Before: stall}
+		}
+		return ollamatest.Step{}
+	}
+	r := start(t, options, interactive(chat.ModeAsk))
+	r.chat("talk")
+	r.quit()
+	r.launch()
+	<-stall.Reached()
+	r.Send(Open{})
+	equal(r, len(r.server.Await(t.Context(), 1, ollamatest.Unload)), 1)
+}
+
+func TestRemoteModelGetsNoWarmUpAndNoConversationUnasked(t *testing.T) {
+	cloud := ollamatest.DefaultModel()
+	cloud.Name, cloud.RemoteHost = "far:latest", "https://example.com"
+	r := start(t, ollamatest.Options{Models: []ollamatest.Model{ollamatest.DefaultModel(), cloud}, Respond: always(say("ok")).Respond}, interactive(chat.ModeAsk))
+	r.chat("private")
+	r.settings.Model = cloud.Name
+	r.Send(Reconfigure{Settings: r.settings})
+	r.Send(Submit{Text: "more"})
+	r.decide(No, "")
+	r.end(Failed)
+	sent := r.server.Requests(ollamatest.Answered, ollamatest.WarmUp)
+	equal(r, slices.ContainsFunc(sent, func(request ollamatest.Request) bool { return request.Model == cloud.Name }), false)
+	r.Send(Submit{Text: "more"})
+	r.decide(Once, "")
+	r.end(Finished)
+	r.chat("again")
+	equal(r, len(all[Question](r)), 2)
+}
+
+func TestSpillToTheCPUIsReported(t *testing.T) {
+	model := ollamatest.DefaultModel()
+	model.GPUBytes = model.Bytes / 2
+	r := start(t, ollamatest.Options{Models: []ollamatest.Model{model}, Respond: always(say("ok")).Respond})
+	r.chat("hi")
+	r.holds(r.notices(), "50%", "CPU")
+}
