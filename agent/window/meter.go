@@ -41,12 +41,13 @@ var (
 type Meter struct {
 	weights    vector
 	covariance [parts]vector
-	// The anchor is the last prompt that the server counted. Without one, overhead stands for the template's text.
+	// The anchor is the last prompt that the server counted.
 	anchored     bool
 	anchor       vector
 	anchorTokens float64
-	overhead     float64
-	counted      bool
+	// The first prompt counted shows how much text the template adds.
+	first       vector
+	firstTokens float64
 	// omitsCache is set once the server has shown that it leaves cached tokens out of its count.
 	omitsCache bool
 }
@@ -72,7 +73,8 @@ func (m *Meter) predict(size vector) float64 {
 	if m.anchored {
 		return m.anchorTokens + m.weights.dot(size.minus(m.anchor))
 	}
-	return m.overhead + m.weights.dot(size)
+	weighed := m.weights.dot(m.first)
+	return min(max(m.firstTokens-weighed, -weighed/2), weighed/2) + m.weights.dot(size)
 }
 
 // Observe takes in the server's count of a prompt.
@@ -88,11 +90,10 @@ func (m *Meter) Observe(size chat.Size, tokens int) {
 		const templateSpread = 150 // tokens of tool instructions that a template may add
 		m.learn(whole, count-predicted, templateSpread)
 	}
-	if !m.counted {
-		weighed := m.weights.dot(whole)
-		m.overhead = min(max(count-weighed, -weighed/2), weighed/2)
+	if m.firstTokens == 0 {
+		m.first, m.firstTokens = whole, count
 	}
-	m.counted, m.anchored, m.anchor, m.anchorTokens = true, true, whole, count
+	m.anchored, m.anchor, m.anchorTokens = true, whole, count
 }
 
 // ObserveReply takes in the length of a reply, which extends the prompt last observed.
