@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -52,7 +53,12 @@ type permissions struct {
 func (v values) with(over values) values {
 	servers := make(map[string]mcp.Server)
 	maps.Copy(servers, v.MCP)
-	maps.Copy(servers, over.MCP)
+	for name, server := range over.MCP {
+		// A name with nothing under it is unset, like any other key.
+		if !reflect.ValueOf(server).IsZero() {
+			servers[name] = server
+		}
+	}
 	return values{
 		Provider:    cmp.Or(over.Provider, v.Provider),
 		Host:        cmp.Or(over.Host, v.Host),

@@ -16,8 +16,13 @@ import (
 	"heddle/internal/termtext"
 )
 
-// largestFile is far above any real config, and keeps a hostile one from stalling start-up.
-const largestFile = 256 << 10
+// The limits are far above any real config, and keep a hostile one from stalling start-up.
+const (
+	largestFile = 256 << 10
+	// largestTree bounds a file with its aliases written out, where a node counts as nodeSize bytes and its text.
+	largestTree = 1 << 20
+	nodeSize    = 32
+)
 
 // Error is a fault in a config file.
 type Error struct {
@@ -82,7 +87,7 @@ func decode(path string, data []byte) (document, error) {
 		return doc, err
 	}
 	if err := root.Decode(&doc); err != nil {
-		return doc, locateError(path, err)
+		return doc, locateError(path, data, err)
 	}
 	return doc, nil
 }
@@ -100,20 +105,40 @@ func parse(path string, data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, locateError(path, err)
+			return nil, locateError(path, data, err)
 		case len(doc.Content) == 0 || isNull(doc.Content[0]):
 		case root != nil:
 			return nil, &Error{path, doc.Content[0].Line, "a second YAML document starts here; remove the --- above it"}
+		case roomLeft(&doc, largestTree) < 0:
+			return nil, &Error{path, 0, "holds too many values once its aliases (*name) are written out; shorten it"}
 		default:
 			root = doc.Content[0]
 		}
 	}
 }
 
+// roomLeft takes a node's full size from room. It stops below zero, so an alias that holds itself ends too.
+func roomLeft(node *yaml.Node, room int) int {
+	room -= nodeSize + len(node.Value)
+	children := node.Content
+	if node.Kind == yaml.AliasNode {
+		children = []*yaml.Node{node.Alias}
+	}
+	for _, child := range children {
+		if room < 0 {
+			break
+		}
+		room = roomLeft(child, room)
+	}
+	return room
+}
+
+func nullNode() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
+
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
 // locateError turns the YAML library's error into one with a file, a line and advice.
-func locateError(path string, err error) error {
+func locateError(path string, data []byte, err error) error {
 	fault, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return &Error{path, 0, err.Error()}
@@ -127,8 +152,14 @@ func locateError(path string, err error) error {
 		problem += "; save the file as UTF-8"
 	case strings.Contains(problem, "already defined"):
 		problem += "; keep one of the two"
+	case bytes.Contains(data, []byte(":\u00a0")):
+		problem += "; a colon is followed by a no-break space, as in text copied from a web page, so retype that space"
+	case bytes.HasPrefix(data, []byte("```")):
+		problem += "; remove the ``` lines around the settings"
+	case strings.Contains(problem, "max depth"):
+		problem += "; look for brackets that are never closed"
 	default:
-		problem += "; indent with spaces, and put text that holds : or # or starts with a symbol in quotes"
+		problem += "; indent with spaces rather than tabs, and put text that holds : or # or starts with a symbol in quotes"
 	}
 	return &Error{path, fault.Mark.Line, problem}
 }

@@ -83,14 +83,22 @@ func suggest(word string, choices []string) string {
 	word = fold(excerpt(word))
 	best, limit := "", len(word)/3+2
 	for _, choice := range choices {
-		if distance := levenshtein.ComputeDistance(word, fold(choice)); distance < limit {
-			best, limit = choice, distance
+		if apart := distance(word, fold(choice)); apart < limit {
+			best, limit = choice, apart
 		}
 	}
 	if best != "" {
 		return fmt.Sprintf("did you mean %q?", best)
 	}
 	return "choose from " + strings.Join(choices, ", ")
+}
+
+// distance counts edits, but takes the right letters in the wrong order for a hit.
+func distance(a, b string) int {
+	if slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 0
+	}
+	return levenshtein.ComputeDistance(a, b)
 }
 
 // fold hides the differences between camelCase, snake_case and kebab-case.

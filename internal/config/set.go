@@ -13,7 +13,7 @@ import (
 	"heddle/prompt"
 )
 
-// Set writes one value into a config file and loads the config anew. An empty value unsets the key.
+// Set writes one value into a config file and loads the config anew. An empty value removes the key.
 // The rest of the file stays as it was, and nothing is written unless the result is valid.
 func (c *Config) Set(file File, key, value string) (*Config, error) {
 	path, t, err := keyPath(key)
@@ -63,7 +63,7 @@ func (s source) set(path []string, value *yaml.Node) error {
 // valueNode reads what the user typed. Where text is expected it needs no quotes, whatever it holds.
 func valueNode(text string, t reflect.Type) (*yaml.Node, error) {
 	if text == "" {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
+		return nullNode(), nil
 	}
 	parsed, err := parse("", []byte(text))
 	wantsText := t.Kind() == reflect.String || t == reflect.TypeFor[prompt.Config]() && text[0] != '{'
@@ -76,7 +76,7 @@ func valueNode(text string, t reflect.Type) (*yaml.Node, error) {
 	case err != nil:
 		return nil, errors.New("the value must be " + expected(t) + ", as YAML on one line")
 	case parsed == nil:
-		return valueNode("", t)
+		return nullNode(), nil
 	}
 	return oneLine(parsed), nil
 }

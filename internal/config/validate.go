@@ -13,28 +13,24 @@ import (
 
 	"heddle/internal/chat"
 	"heddle/prompt"
+	"heddle/tools/mcp"
 	"heddle/tools/permit"
 )
 
-// mostErrors keeps the report on a thoroughly wrong file readable.
-const mostErrors = 10
+const (
+	// mostErrors keeps the report on a thoroughly wrong file readable.
+	mostErrors = 10
+	mergeKey   = "<<"
+)
 
 // validator walks a file's nodes beside the Go types that they will fill, to word errors for people.
 type validator struct {
 	path   string
 	faults []error
-	// seen keeps aliases from multiplying the work.
-	seen map[visit]bool
-}
-
-type visit struct {
-	node *yaml.Node
-	as   reflect.Type
-	key  string
 }
 
 func validate(path string, root *yaml.Node, t reflect.Type) error {
-	v := validator{path: path, seen: make(map[visit]bool)}
+	v := validator{path: path}
 	v.value(root, t, "the file")
 	return errors.Join(v.faults...)
 }
@@ -49,15 +45,13 @@ func (v *validator) value(node *yaml.Node, t reflect.Type, key string) {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	here := visit{node, t, key}
-	if v.seen[here] || isNull(node) {
-		return
-	}
-	v.seen[here] = true
 	switch kind := t.Kind(); {
-	case t == reflect.TypeFor[prompt.Config]() && node.ShortTag() == "!!str":
+	case isNull(node), t == reflect.TypeFor[prompt.Config]() && node.ShortTag() == "!!str":
 	case node.Kind == yaml.MappingNode && (kind == reflect.Struct || kind == reflect.Map):
 		v.mapping(node, t, key)
+		if key != mergeKey && len(v.faults) == 0 {
+			v.fail(node, checkWhole(node, t))
+		}
 	case node.Kind == yaml.SequenceNode && kind == reflect.Slice:
 		for _, item := range node.Content {
 			v.value(item, t.Elem(), key)
@@ -73,7 +67,7 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, parent string) {
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := pair[0], pair[1]
 		if key.ShortTag() == "!!merge" {
-			v.merged(value, t, parent)
+			v.merged(value, t)
 			continue
 		}
 		next, err := member(t, key.Value)
@@ -88,22 +82,33 @@ func (v *validator) mapping(node *yaml.Node, t reflect.Type, parent string) {
 			v.value(value, next, key.Value)
 		}
 	}
-	if t == reflect.TypeFor[prompt.ModelConfig]() && len(v.faults) == 0 {
-		var config prompt.ModelConfig
-		if node.Decode(&config) == nil && !prompt.ValidPattern(config.Pattern) {
-			v.fail(node, errors.New(`a model config needs a pattern that is a valid glob, such as pattern: "qwen3*"`))
-		}
-	}
 }
 
-// merged checks the value of YAML's << key.
-func (v *validator) merged(node *yaml.Node, t reflect.Type, key string) {
+// checkWhole finds what is wrong with a mapping whose keys are each fine alone.
+func checkWhole(node *yaml.Node, t reflect.Type) error {
+	switch t {
+	case reflect.TypeFor[prompt.ModelConfig]():
+		var config prompt.ModelConfig
+		if node.Decode(&config) == nil && !prompt.ValidPattern(config.Pattern) {
+			return errors.New(`a model config needs a pattern that is a valid glob, such as pattern: "qwen3*"`)
+		}
+	case reflect.TypeFor[mcp.Server]():
+		var server mcp.Server
+		if node.Decode(&server) == nil && !server.Disabled {
+			return server.Validate()
+		}
+	}
+	return nil
+}
+
+// merged checks the mappings that a merge key pulls in, each of which may be only a part.
+func (v *validator) merged(node *yaml.Node, t reflect.Type) {
 	if node.Kind != yaml.SequenceNode {
-		v.value(node, t, key)
+		v.value(node, t, mergeKey)
 		return
 	}
 	for _, item := range node.Content {
-		v.value(item, t, key)
+		v.value(item, t, mergeKey)
 	}
 }
 
