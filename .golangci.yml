@@ -32,7 +32,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - path: _test\.go
-        linters: [depguard, gocognit]
+        linters: [depguard, gocognit, misspell]
 
   settings:
     gocognit:
