@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"heddle/agent"
+	"heddle/internal/command"
 )
 
 func BenchmarkFirstFrame(b *testing.B) {
@@ -27,7 +28,9 @@ func BenchmarkLongConversation(b *testing.B) {
 			{"key", func(i int) []tea.Msg { return []tea.Msg{keyPress([]string{"a", "backspace"}[i%2])} }},
 			{"scroll", func(i int) []tea.Msg { return []tea.Msg{keyPress([]string{"pgup", "pgdown"}[i/90%2])} }},
 			{"resize", func(i int) []tea.Msg { return []tea.Msg{tea.WindowSizeMsg{Width: 110 + i%20, Height: 40}} }},
-			{"find", func(int) []tea.Msg { return []tea.Msg{keyPress("ctrl+f"), keyPress("q"), keyPress("esc")} }},
+			{"find", func(int) []tea.Msg {
+				return []tea.Msg{jobNews{&job{}, jobEnded{outcome: command.Find}}, keyPress("q"), keyPress("esc")}
+			}},
 		} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, messages), func(b *testing.B) {
 				m := bareModel(120, 40)

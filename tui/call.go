@@ -24,6 +24,8 @@ type call struct {
 	// joined says that the block before is a call too, so that no gap is needed.
 	joined  bool
 	started time.Time
+	// waiting says that the user is being asked about the call.
+	waiting bool
 	// result has no status while the call runs.
 	result  chat.Result
 	elapsed time.Duration
@@ -100,6 +102,8 @@ func (c *call) mark(l *look) string {
 func (c *call) outcome() string {
 	summary := oneLine(c.result.Summary)
 	switch {
+	case c.running() && c.waiting:
+		return "waiting"
 	case c.running():
 		return "running"
 	case c.result.Status == chat.OK || summary == string(c.result.Status):
@@ -109,15 +113,25 @@ func (c *call) outcome() string {
 	}
 }
 
-// headline is the call in one row. The subject gives way to the facts after it.
-func (c *call) headline(l *look, facts string, width int) string {
-	name := bold.on(oneLine(c.Name))
-	facts = l.muted.on(facts)
-	if len(c.repairs()) > 0 {
-		facts = l.warn.on("repaired") + " " + facts
+func (c *call) withRepairs(l *look, facts string) string {
+	if len(c.repairs()) == 0 {
+		return l.muted.on(facts)
 	}
-	room := max(width-ansi.StringWidth(name+facts)-3, width/3)
-	return cut(name+" "+cut(oneLine(c.subject()), room)+"  "+facts, width)
+	return dotted(l.warn.on("repaired"), l.muted.on(facts))
+}
+
+// headline is the call in one row. The subject gives way to the facts after it.
+func (c *call) headline(on *canvas) string {
+	facts := c.outcome()
+	if c.elapsed >= time.Second {
+		facts = dotted(facts, took(c.elapsed))
+	}
+	name, facts := bold.on(oneLine(c.Name)), c.withRepairs(&on.look, facts)
+	if c.shownText() != "" || c.result.Diff != "" {
+		facts = strings.TrimSpace(facts + " " + on.muted.on(c.arrow(on)))
+	}
+	room := max(on.width-ansi.StringWidth(name+facts)-3, on.width/3)
+	return cut(name+" "+cut(oneLine(c.subject()), room)+"  "+facts, on.width)
 }
 
 func (c *call) source() string {
@@ -145,14 +159,7 @@ func (c *call) diffLines(on *canvas) []string {
 }
 
 func (c *call) draw(on *canvas) drawing {
-	facts := c.outcome()
-	if c.elapsed >= time.Second {
-		facts = dotted(facts, took(c.elapsed))
-	}
-	if c.shownText()+c.result.Diff != "" {
-		facts = strings.TrimSpace(facts + " " + c.arrow(on))
-	}
-	lines := []string{c.headline(&on.look, facts, on.width)}
+	lines := []string{c.headline(on)}
 	switch {
 	case c.open(on):
 		lines = append(lines, on.wrappedExcerpt(c.shownText(), unfoldedLines, on.width, "")...)

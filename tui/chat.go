@@ -45,6 +45,8 @@ func (t *transcript) apply(event agent.Event, now time.Time) {
 		t.finishReply(e)
 	case agent.CallStarted:
 		t.startCall(e.Call, now)
+	case agent.Activity:
+		t.timeCall(e.Phase, now)
 	case agent.CallOutput:
 		t.changeCall(e.ID, func(c *call) { c.addOutput(e.Text) })
 	case agent.CallEnded:
@@ -138,6 +140,17 @@ func (t *transcript) changeCall(id string, change func(*call)) {
 			t.redraw(c)
 			return
 		}
+	}
+}
+
+// timeCall keeps the time that the user takes to approve a call out of the call's own.
+func (t *transcript) timeCall(phase agent.Phase, now time.Time) {
+	if len(t.calls) == 0 {
+		return
+	}
+	if c := t.calls[len(t.calls)-1]; c.running() && c.waiting != (phase == agent.Asking) {
+		c.waiting, c.started = !c.waiting, now
+		t.redraw(c)
 	}
 }
 

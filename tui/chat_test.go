@@ -14,7 +14,7 @@ import (
 
 func TestTurnStreamsAndEnds(t *testing.T) {
 	onScreen(t, Options{Project: "/src/demo"}, func(s *screen) {
-		s.shows("Heddle", "/src/demo", "ask", "tiny:1b", "f1 help", "ctrl+l clear")
+		s.shows("Heddle", "/src/demo", "ask", "tiny:1b", "f1 help", "^l clear")
 		s.enterLine("hello")
 		s.sent(agent.Submit{Text: "hello"})
 		s.emit(agent.TurnStarted{}, agent.UserMessage{Text: "hello"}, agent.Activity{Phase: agent.Reading})

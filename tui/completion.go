@@ -16,6 +16,8 @@ import (
 const (
 	menuRows    = 8
 	fileMatches = 50
+	// usageWidth is the widest column of names. A longer one does not move the others' descriptions.
+	usageWidth = 22
 )
 
 // suggestion is a row of the completion menu, and the word that choosing it types.
@@ -201,7 +203,7 @@ func (c *completion) rows(l *look, width, height int) []string {
 	for i, s := range c.menu[first:][:height] {
 		row := "  " + l.option(oneLine(s.label), first+i == c.chosen)
 		if s.detail != "" {
-			row = fit(row, min(column+4, width/2)) + "  " + l.muted.on(oneLine(s.detail))
+			row += spaces(min(column, usageWidth)-ansi.StringWidth(s.label)) + "  " + l.muted.on(oneLine(s.detail))
 		}
 		rows = append(rows, cut(row, width-1))
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -25,7 +26,7 @@ type batch struct {
 
 // listen waits for an event, and then gathers more until the next repaint is due. It never stops
 // receiving while it waits, so the agent is not held up.
-func listen(events <-chan agent.Event, lastBatch time.Time) tea.Cmd {
+func listen(ctx context.Context, events <-chan agent.Event, lastBatch time.Time) tea.Cmd {
 	return func() tea.Msg {
 		var b batch
 		var due <-chan time.Time
@@ -45,6 +46,8 @@ func listen(events <-chan agent.Event, lastBatch time.Time) tea.Cmd {
 				}
 			case <-due:
 				return b
+			case <-ctx.Done():
+				return nil // the agent's last events are the caller's to read
 			}
 		}
 	}
@@ -64,7 +67,7 @@ func (m *model) receive(b batch) tea.Cmd {
 		return tea.Quit
 	}
 	m.lastBatch = m.now
-	cmds := []tea.Cmd{listen(m.options.Agent.Events(), m.now)}
+	cmds := []tea.Cmd{listen(m.ctx, m.options.Agent.Events(), m.now)}
 	for _, event := range b.events {
 		m.chat.apply(event, m.now)
 		m.status.apply(event, m.now)
@@ -81,7 +84,7 @@ func (m *model) react(event agent.Event) tea.Cmd {
 		if _, searching := m.dialog.(*finder); searching {
 			m.dialog = nil
 		}
-	case agent.CallOutput, agent.CallEnded:
+	case agent.Activity, agent.CallOutput, agent.CallEnded:
 		m.pane.refresh()
 	case agent.Returned:
 		m.input.giveBack(e.Text)

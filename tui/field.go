@@ -13,7 +13,7 @@ type field struct{ textinput.Model }
 
 func newField() field {
 	f := field{textinput.New()}
-	f.CharLimit = 2000
+	f.Prompt, f.CharLimit = "› ", 2000
 	f.KeyMap.Paste.SetEnabled(false)
 	f.SetVirtualCursor(false)
 	f.Focus()
@@ -32,7 +32,7 @@ func (f *field) edit(msg tea.Msg) bool {
 
 // row draws the field as row y of a panel, scrolled so that the cursor is in view.
 func (f *field) row(l *look, placeholder string, width, y int) (string, *tea.Cursor) {
-	prompt, room := (l.accent + bold).on("› "), max(width-gutterWidth, 1)
+	prompt, room := (l.accent + bold).on(f.Prompt), max(width-gutterWidth, 1)
 	if f.Value() == "" {
 		return prompt + l.muted.on(cut(placeholder, room)), tea.NewCursor(gutterWidth, y)
 	}

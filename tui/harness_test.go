@@ -49,6 +49,7 @@ func testCommands(extra ...command.Command) *command.Registry {
 			return command.Copy{Code: args == "code"}, nil
 		}},
 		{Names: []string{"quit", "exit"}, Key: "ctrl+d", Help: "Leave", MidTurn: true, Run: returning(command.Quit)},
+		{Names: []string{"find"}, Key: "ctrl+f", Help: "Search", MidTurn: true, Run: returning(command.Find)},
 	}, extra...)...)
 }
 

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -25,7 +26,6 @@ var keySheet = []hint{
 	{"pgup, pgdn, wheel", "Scroll"},
 	{"shift+up, shift+down", "Scroll by a line"},
 	{"ctrl+home, ctrl+end", "Go to the start or the end"},
-	{"ctrl+f", "Find in the conversation"},
 	{"ctrl+o, click", "Unfold thinking and tool output"},
 	{"drag", "Select and copy"},
 	{"tab", "Browse the tool pane; enter widens it"},
@@ -42,11 +42,11 @@ type help struct{ sheet scroller }
 func newHelp(commands []command.Command) *help {
 	var entries []hint
 	for _, c := range commands {
-		does := oneLine(c.Help)
-		for _, alias := range c.Names[1:] {
-			does = dotted(does, "/"+oneLine(alias))
+		triggers := usage(c, strings.Join(c.Names, ", /"))
+		if c.Key != "" {
+			triggers += ", " + c.Key
 		}
-		entries = append(entries, hint{usage(c, c.Names[0]), dotted(does, c.Key)})
+		entries = append(entries, hint{triggers, oneLine(c.Help)})
 	}
 	h := &help{}
 	h.sheet.show(&drawn{func(c *canvas) []string {
@@ -64,7 +64,7 @@ func (c *canvas) table(title string, entries []hint, width int) []string {
 	for _, e := range entries {
 		column = max(column, ansi.StringWidth(e.key))
 	}
-	column = min(column, 24, width/2) + 2
+	column = min(column, usageWidth, width/2) + 2
 	rows := []string{bold.on(title)}
 	for _, e := range entries {
 		key := c.accent.on(e.key)

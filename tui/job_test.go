@@ -110,7 +110,7 @@ func TestCommandsThatMustWaitForTheTurn(t *testing.T) {
 		s.sent()
 		s.shows("/clear has to wait")
 		s.press("f1")
-		s.shows("/quit", "Leave · /exit", "Keys")
+		s.shows("/quit, /exit, ctrl+d", "Leave", "Keys")
 		s.press("end")
 		s.shows("ctrl+z")
 		s.write("typing closes it")

@@ -109,8 +109,6 @@ func (m *model) shortcut(key string) (tea.Cmd, bool) {
 		m.dialog = commandPalette(commands)
 	case "ctrl+r":
 		m.dialog = m.history.picker()
-	case "ctrl+f":
-		return m.act(command.Find), true
 	case "ctrl+g":
 		return editInEditor(m.input.text()), true
 	default:

@@ -61,22 +61,3 @@ func newLook(theme render.Theme) look {
 func foreground(c color.Color) paint {
 	return paint(ansi.Style{}.ForegroundColor(c).String())
 }
-
-// hint is a key and what it does.
-type hint struct{ key, does string }
-
-// hints lays out as many of the hints as fit, in order.
-func (l *look) hints(width int, hints ...hint) string {
-	line := ""
-	for _, h := range hints {
-		next := h.key + " " + l.muted.on(h.does)
-		if line != "" {
-			next = line + l.faint.on(" · ") + next
-		}
-		if ansi.StringWidth(next) > width {
-			break
-		}
-		line = next
-	}
-	return line
-}

@@ -79,7 +79,7 @@ func newModel(ctx context.Context, options Options, noColor bool) *model {
 func (m *model) Init() tea.Cmd {
 	m.now = time.Now()
 	return tea.Batch(
-		listen(m.options.Agent.Events(), time.Time{}), m.startUp(), m.history.load(), tea.RequestBackgroundColor,
+		listen(m.ctx, m.options.Agent.Events(), time.Time{}), m.startUp(), m.history.load(), tea.RequestBackgroundColor,
 	)
 }
 

@@ -154,10 +154,7 @@ func listedCall(l *look, c *call, chosen bool, width int, now time.Time) string 
 	if c.running() {
 		elapsed = clock(now.Sub(c.started))
 	}
-	if elapsed = l.muted.on(elapsed); len(c.repairs()) > 0 {
-		elapsed = l.warn.on("repaired ") + elapsed
-	}
-	return spread(c.mark(l)+" "+name+" "+l.muted.on(oneLine(c.subject())), elapsed, width)
+	return spread(c.mark(l)+" "+name+" "+l.muted.on(oneLine(c.subject())), c.withRepairs(l, elapsed), width)
 }
 
 // detail lays out everything about a call.

@@ -34,6 +34,7 @@ type picker struct {
 
 func newPicker(title string, choices []choice) *picker {
 	p := &picker{title: oneLine(title), choices: choices, query: newField()}
+	p.query.Prompt = spaces(gutterWidth) // the pointer is the chosen row's
 	for i := range choices {
 		c := &choices[i]
 		c.label, c.detail = oneLine(c.label), oneLine(c.detail)
@@ -99,11 +100,29 @@ func (p *picker) scroll(rows int) { p.chosen = max(min(p.chosen+rows, len(p.matc
 
 func (p *picker) panel(l *look, room space) panel {
 	width, height := room.inner()
-	height = max(min(height-1, pickerRows, len(p.choices)), 1)
-	search, cursor := p.query.row(l, "Type to search", width, 0)
-	rows := []string{search}
-	first := windowStart(p.chosen, len(p.matches), height)
 	column := min(p.labelWidth+gutterWidth, max(width-p.detailWidth-2, width/2))
+	var foot []string
+	if column+2+p.detailWidth > width && p.detailWidth > 0 && height >= 10 {
+		foot = p.wholeDetail(l, width)
+	}
+	search, cursor := p.query.row(l, "Type to search", width, 0)
+	list := p.list(l, column, width, max(min(height-1-len(foot), pickerRows, len(p.choices)), 1))
+	return panel{
+		title:  bold.on(p.title),
+		note:   l.muted.on(fmt.Sprintf("%d of %d", min(p.chosen+1, len(p.matches)), len(p.matches))),
+		border: l.accent,
+		rows:   slices.Concat([]string{search}, list, foot),
+		cursor: cursor,
+		hints:  []hint{{"enter", "choose"}, {"↑↓", "move"}, {"esc", "close"}},
+	}
+}
+
+func (p *picker) list(l *look, column, width, height int) []string {
+	if len(p.matches) == 0 {
+		return padded([]string{l.muted.on("  Nothing matches.")}, height)
+	}
+	var rows []string
+	first := windowStart(p.chosen, len(p.matches), height)
 	for i, index := range p.matches[first:min(first+height, len(p.matches))] {
 		c := p.choices[index]
 		row := l.option(c.label, first+i == p.chosen)
@@ -112,15 +131,14 @@ func (p *picker) panel(l *look, room space) panel {
 		}
 		rows = append(rows, cut(row, width))
 	}
-	if len(p.matches) == 0 {
-		rows = append(rows, l.muted.on("  Nothing matches."))
+	return padded(rows, height)
+}
+
+// wholeDetail repeats the chosen row's detail below a list that has to cut it.
+func (p *picker) wholeDetail(l *look, width int) []string {
+	rows := []string{l.faint.on(strings.Repeat("─", width))}
+	if len(p.matches) > 0 {
+		rows = append(rows, wrapped(p.choices[p.matches[p.chosen]].detail, width)...)
 	}
-	return panel{
-		title:  bold.on(p.title),
-		note:   l.muted.on(fmt.Sprintf("%d of %d", min(p.chosen+1, len(p.matches)), len(p.matches))),
-		border: l.accent,
-		rows:   padded(rows, height+1),
-		cursor: cursor,
-		hints:  []hint{{"enter", "choose"}, {"↑↓", "move"}, {"esc", "close"}},
-	}
+	return padded(rows, min(p.detailWidth/width+2, 4))
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"heddle/agent"
 	"heddle/internal/termtext"
@@ -105,12 +106,16 @@ func (q *question) choose(answer agent.Answer) bool {
 func (q *question) bodyLines(c *canvas) []string {
 	whole := func(text string) []string { return wrapped(termtext.Visible(text), c.width) }
 	lines := slices.Concat(bold.onEach(whole(q.Title)), c.muted.onEach(whole(q.Reason)))
+	if len(lines) == 2 && q.Reason != "" && ansi.StringWidth(lines[0]+lines[1])+2 <= c.width {
+		lines = []string{lines[0] + "  " + lines[1]}
+	}
 	if q.Detail != "" {
 		lines = append(append(lines, ""), c.info.onEach(whole(strings.TrimSuffix(q.Detail, "\n")))...)
 	}
-	if q.Diff != "" {
-		lines = append(append(lines, ""), render.Diff(c.Theme, q.Diff, c.width)...)
+	if q.Detail == "" && q.Diff != "" {
+		lines = append(lines, "")
 	}
+	lines = append(lines, render.Diff(c.Theme, q.Diff, c.width)...)
 	if len(q.Always) > c.width-len("› a  Always: ") {
 		lines = append(append(lines, ""), c.muted.onEach(whole("Always: "+q.Always))...)
 	}

@@ -115,48 +115,12 @@ func (m *model) inputPanel(room space) panel {
 	return p
 }
 
-// hints are the keys worth knowing now, the most useful first.
-func (m *model) hints() []hint {
-	if m.completion.open() {
-		return []hint{{"tab", "complete"}, {"↑↓", "move"}, {"esc", "close"}}
-	}
-	var hints []hint
-	if m.status.busy || len(m.jobs) > 0 && m.now.Sub(m.jobs[0].started) >= quietFor {
-		hints = append(hints, hint{"esc", "stop"})
-	}
-	if len(m.status.queued) > 0 {
-		hints = append(hints, hint{"↑", "take back"})
-	}
-	bound := m.commandHints()
-	first := min(len(bound), 1)
-	hints = append(hints, bound[:first]...)
-	if len(m.chat.calls) > 0 {
-		hints = append(hints, hint{"tab", "tools"})
-	}
-	scrolling := []hint{{"pgup/pgdn", "scroll"}, {"ctrl+o", "unfold"}}
-	general := []hint{{"shift+tab", "mode"}, {"ctrl+p", "commands"}, {"ctrl+j", "new line"}}
-	if len(m.chat.blocks) == 0 || !m.status.busy && m.layout.width >= paneFromWidth {
-		return slices.Concat(hints, bound[first:], scrolling, general)
-	}
-	return slices.Concat(hints, scrolling, general[:1], bound[first:], general[1:])
-}
-
-func (m *model) commandHints() []hint {
-	var hints []hint
-	for _, c := range m.options.Commands.List() {
-		if c.Key != "" {
-			hints = append(hints, hint{c.Key, c.Names[0]})
-		}
-	}
-	return hints
-}
-
 func (m *model) statusRows(hints []hint) []string {
 	l, width := &m.look, m.layout.width
 	if !m.layout.cramped() {
 		help := l.warn.on(cut(m.flashed, width-2))
 		if help == "" {
-			help = l.hints(width-2, hints...)
+			help = l.helpLine(width-2, hints)
 		}
 		return []string{" " + m.status.bar(l, width-2), " " + help}
 	}

@@ -25,7 +25,7 @@ var hostileTexts = []string{
 }
 
 var everyKey = strings.Fields(`enter esc tab shift+tab up down pgup pgdown home end shift+up backspace f1 f2
-	ctrl+c ctrl+o ctrl+p ctrl+r ctrl+f ctrl+j y n a w / @ ! 語`)
+	ctrl+c ctrl+o ctrl+p ctrl+r ctrl+j y n a w / @ ! 語`)
 
 func anyMessage(t *rapid.T) tea.Msg {
 	text := rapid.SampledFrom(hostileTexts).Draw(t, "text")
@@ -42,7 +42,7 @@ func anyMessage(t *rapid.T) tea.Msg {
 	}
 	outcomes := []command.Outcome{
 		command.Show{Title: text, Text: text, Format: command.Format(max(at.X, 0) % 3)},
-		command.Pick{Title: text, Items: []command.Item{{Label: text, Detail: text}}}, command.Pick{},
+		command.Pick{Title: text, Items: []command.Item{{Label: text, Detail: text}}}, command.Pick{}, command.Find, command.Help,
 	}
 	switch rapid.IntRange(0, 7).Draw(t, "kind") {
 	case 0, 1:
