@@ -11,7 +11,7 @@ import (
 	"heddle/internal/chat"
 )
 
-// fields are the members of a line besides its type.
+// fields are the members of a line besides its type. A name has one JSON type on every line, so that a reader needs one struct.
 type fields map[string]any
 
 // jsonPrinter writes one object a line to out. Notices and failures go to log as well, for whoever is watching.
@@ -43,7 +43,7 @@ func (p *jsonPrinter) event(event agent.Event) error {
 	case agent.Gauge:
 		p.gauge = agent.Gauge{Used: event.Used, Window: event.Window}
 	case agent.Counted:
-		p.write("count", fields{"prompt": event.Prompt, "output": event.Output, "predicted": event.Predicted})
+		p.write("count", fields{"promptTokens": event.Prompt, "outputTokens": event.Output, "predictedTokens": event.Predicted})
 	case agent.Compacted:
 		p.write("compaction", fields{"summary": event.Summary, "before": event.Before, "after": event.After, "seconds": event.Elapsed.Seconds()})
 	case agent.Notice:
