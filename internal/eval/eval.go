@@ -48,10 +48,9 @@ type Solver func(ctx context.Context, job Job) (Attempt, error)
 type Options struct {
 	Tasks []Task
 	// Agent names the Solver in the report.
-	Agent  string
-	Solver Solver
-	// Confine confines the checks, which run what the model wrote. Nil leaves them unconfined.
-	Confine Confiner
+	Agent       string
+	Solver      Solver
+	Confinement Confinement
 	// Repeat is how often each task runs, and Timeout how long the agent has each time.
 	Repeat  int
 	Timeout time.Duration
@@ -116,7 +115,7 @@ func runTask(ctx context.Context, options Options, space workspace, task *Task, 
 	if options.Keep != "" {
 		changes = diff(task, space.project()) // Before the check adds its own files.
 	}
-	judged, err := judge(ctx, task, space.project(), attempt.Answer, options.Confine)
+	judged, err := judge(ctx, task, space.project(), attempt.Answer, options.Confinement)
 	if err != nil {
 		return result, err
 	}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
+
+	"heddle/tools/sandbox"
 )
 
 // checkTimeout leaves room for a first compilation with empty caches.
@@ -18,8 +21,31 @@ const (
 	failedCheck  = "check failed"
 )
 
-// Confiner rewrites a command, whose Dir is the project, to run in a sandbox. release is called once it has ended.
-type Confiner func(cmd *exec.Cmd) (release func(), err error)
+// Confinement limits what a check can reach, since it runs what the model wrote.
+type Confinement struct {
+	// Private lists Heddle's own folders, and Hidden the environment variables that hold keys.
+	Private, Hidden []string
+	// Off runs checks without a sandbox.
+	Off bool
+}
+
+// apply rewrites a command that runs in the project. release is to be called once it has ended.
+func (c Confinement) apply(cmd *exec.Cmd) (release func(), err error) {
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(c.Hidden, name)
+	})
+	if c.Off {
+		return func() {}, nil
+	}
+	box := sandbox.New(sandbox.Settings{Project: cmd.Dir, Private: c.Private})
+	restore, err := box.Confine(cmd)
+	if err != nil {
+		box.Close()
+		return nil, fmt.Errorf("cannot confine the check: %w", err)
+	}
+	return func() { restore(); box.Close() }, nil
+}
 
 // verdict is the judgement of one attempt. It is a pass when failure is empty.
 type verdict struct {
@@ -27,10 +53,10 @@ type verdict struct {
 	failure, detail string
 }
 
-func judge(ctx context.Context, task *Task, dir, answer string, confine Confiner) (verdict, error) {
+func judge(ctx context.Context, task *Task, dir, answer string, confinement Confinement) (verdict, error) {
 	found, err := inspect(task, dir)
 	if err != nil {
-		return verdict{failure: damagedFiles, detail: err.Error()}, nil //nolint:nilerr // The agent destroyed its folder.
+		return verdict{failure: damagedFiles, detail: err.Error()}, nil // The agent ruined its folder.
 	}
 	if found.damage != nil {
 		return verdict{found, damagedFiles, strings.Join(found.damage, "\n")}, nil
@@ -41,16 +67,16 @@ func judge(ctx context.Context, task *Task, dir, answer string, confine Confiner
 	if task.Check == "" {
 		return verdict{inspection: found}, nil
 	}
-	passed, output, err := runCheck(ctx, task, dir, confine)
+	passed, output, err := runCheck(ctx, task, dir, confinement)
 	if passed {
 		return verdict{found, "", output}, err
 	}
 	return verdict{found, failedCheck, output}, err
 }
 
-func runCheck(ctx context.Context, task *Task, dir string, confine Confiner) (passed bool, output string, err error) {
+func runCheck(ctx context.Context, task *Task, dir string, confinement Confinement) (passed bool, output string, err error) {
 	if err := task.Hidden.write(dir); err != nil {
-		return false, err.Error(), nil //nolint:nilerr // Something that the agent made is in the way.
+		return false, err.Error(), nil // Something that the agent made is in the way.
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
@@ -59,13 +85,11 @@ func runCheck(ctx context.Context, task *Task, dir string, confine Confiner) (pa
 	// Python trusts bytecode by a source's size and second, which a quick edit can leave the same.
 	cmd.Env = append(cmd.Env, "PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX=.no-bytecode", "GOWORK=off")
 	cmd.Stdout, cmd.Stderr = &printed, &printed
-	if confine != nil {
-		release, err := confine(cmd)
-		if err != nil {
-			return false, "", fmt.Errorf("cannot confine the check: %w", err)
-		}
-		defer release()
+	release, err := confinement.apply(cmd)
+	if err != nil {
+		return false, "", err
 	}
+	defer release()
 	failure := finish(cmd)
 	switch {
 	case failure == nil:

@@ -7,11 +7,15 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
+
+	"heddle/tools/sandbox"
 )
 
 func builtin(t *testing.T) []Task {
@@ -23,18 +27,40 @@ func builtin(t *testing.T) []Task {
 	return tasks
 }
 
-// try runs one task. The checks are unconfined, since all that they run was written for the test.
+func TestMain(m *testing.M) {
+	sandbox.Init()
+	home, err := os.MkdirTemp("", "heddle-eval-home-")
+	if err != nil {
+		panic(err)
+	}
+	// Go's build cache stays where it is, or every check would compile the standard library.
+	if cache, err := exec.Command("go", "env", "GOCACHE").Output(); err == nil {
+		_ = os.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
+	}
+	_ = os.Setenv("HOME", home)
+	code := m.Run()
+	_ = removeAll(home)
+	os.Exit(code)
+}
+
+var noSandbox = sync.OnceValue(func() bool { return sandbox.New(sandbox.Settings{Project: os.TempDir()}).Name() == sandbox.None })
+
+func testOptions(solver Solver, tasks ...Task) Options {
+	return Options{Tasks: tasks, Solver: solver, Confinement: Confinement{Off: noSandbox()}, Repeat: 1, Timeout: time.Hour, Progress: io.Discard}
+}
+
 func try(t *testing.T, task Task, solver Solver) (result Result, transcript string) {
 	t.Helper()
-	kept := t.TempDir()
-	report, err := Run(t.Context(), Options{Tasks: []Task{task}, Solver: solver, Repeat: 1, Timeout: time.Hour, Keep: kept, Progress: io.Discard})
+	options := testOptions(solver, task)
+	options.Keep = t.TempDir()
+	report, err := Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if result = report.Results[0]; result.Outcome == Skipped {
 		t.Skip(result.Reason)
 	}
-	text, err := os.ReadFile(filepath.Join(kept, task.id()+".1.txt"))
+	text, err := os.ReadFile(filepath.Join(options.Keep, task.id()+".1.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
