@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -21,11 +22,22 @@ func Builtin() ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Load(folder)
+	return loadAll(folder)
 }
 
 // Load reads every task file in a folder and below, in order of path.
-func Load(folder fs.FS) ([]Task, error) {
+func Load(dir string) ([]Task, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder of tasks", dir)
+	}
+	tasks, err := loadAll(os.DirFS(dir))
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", dir, err)
+	}
+	return tasks, nil
+}
+
+func loadAll(folder fs.FS) ([]Task, error) {
 	var tasks []Task
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		// Editors and file managers leave hidden files, such as ._name, beside the real ones.

@@ -20,12 +20,12 @@ func TestBadTasksAreNamed(t *testing.T) {
 		head + "-- .git/config --\n":       "not a plain path",
 		head + "-- a --\n-- b --\n-- a --": "appears twice",
 	} {
-		_, err := Load(fstest.MapFS{"mine/bad.txtar": {Data: []byte(text)}})
+		_, err := loadAll(fstest.MapFS{"mine/bad.txtar": {Data: []byte(text)}})
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "mine/bad.txtar") {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Load(fstest.MapFS{"notes.md": {}, "._a.txtar": {}}); err == nil || !strings.Contains(err.Error(), "no tasks") {
+	if _, err := loadAll(fstest.MapFS{"notes.md": {}, "._a.txtar": {}}); err == nil || !strings.Contains(err.Error(), "no tasks") {
 		t.Errorf("a folder without tasks: %v", err)
 	}
 }
