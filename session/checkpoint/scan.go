@@ -11,30 +11,24 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"heddle/internal/tree"
 )
-
-var errCrowded = errors.New("too many files")
 
 // scan is one pass over the project.
 type scan struct {
 	*Store
 	started time.Time
-
-	guard sync.Mutex
-	found records
+	// known is an earlier scan, whose records are reused for paths that have not changed.
+	known, found records
 	// stale are the records in found whose content is still to be read.
 	stale []*record
 }
 
-func (s *Store) newScan() *scan {
-	return &scan{Store: s, started: s.now(), found: make(records, len(s.cache.records))}
+func (s *Store) newScan(known records) *scan {
+	return &scan{Store: s, started: s.now(), known: known, found: make(records, len(known))}
 }
 
 func (s *Store) absolute(relative string) string {
@@ -44,54 +38,69 @@ func (s *Store) absolute(relative string) string {
 	return s.project + string(filepath.Separator) + filepath.FromSlash(relative)
 }
 
-// walk notes every path that is not ignored.
-func (s *scan) walk(ctx context.Context) error {
-	s.note(".")
-	return tree.Walk(ctx, s.project, func(entry tree.Entry) error {
-		if entry.IsDir() && s.absolute(entry.Path) == s.dir {
-			return fs.SkipDir
-		}
-		if s.note(entry.Path) > s.limits.entries {
-			return errCrowded
-		}
+// note adds the listed paths that exist to the scan.
+func (s *scan) note(ctx context.Context, batches []batch) error {
+	noted := make([][]*record, len(batches))
+	err := inParallel(ctx, len(batches), func(i int, _ *bytes.Buffer) error {
+		noted[i] = s.stampAll(batches[i])
 		return nil
 	})
-}
-
-// note records a path if it exists, and returns how many are recorded.
-func (s *scan) note(relative string) int {
-	at, err := stampOf(s.absolute(relative))
-	r := s.cache.records[relative]
-	s.guard.Lock()
-	defer s.guard.Unlock()
-	switch {
-	case errors.Is(err, fs.ErrPermission) && r != nil:
-		// A folder above it was closed. As far as anyone can tell, the file is as it was.
-		s.found[relative] = r
-	case err != nil:
-	case r != nil && r.Settled && r.Stamp == at:
-		s.found[relative] = r
-	default:
-		r = &record{Path: relative, Stamp: at, Settled: at.settled(s.started)}
-		s.found[relative], s.stale = r, append(s.stale, r)
-	}
-	return len(s.found)
-}
-
-// revisit notes the paths of an earlier scan that the walk missed: they may be ignored now, and not gone.
-func (s *scan) revisit(earlier records) {
-	var missed []string
-	for relative := range earlier {
-		if s.found[relative] == nil {
-			missed = append(missed, relative)
+	for i, b := range batches {
+		// What lies behind a folder that became a link is another path.
+		if parent := s.found[b.folder]; b.folder != "." && (parent == nil || !parent.Stamp.Mode.IsDir()) {
+			continue
+		}
+		for _, r := range noted[i] {
+			if s.found[r.Path] = r; !r.State.exists() {
+				s.stale = append(s.stale, r)
+			}
 		}
 	}
-	slices.Sort(missed)
-	for _, relative := range missed {
-		if parent := s.found[path.Dir(relative)]; parent != nil && parent.Stamp.Mode.IsDir() {
-			s.note(relative)
+	return err
+}
+
+// stampAll returns the cached record of each unchanged path, and one without a state for each other.
+func (s *scan) stampAll(b batch) []*record {
+	stamper := newStamper(s.absolute(b.folder))
+	defer stamper.close()
+	noted := make([]*record, 0, len(b.paths))
+	for _, relative := range b.paths {
+		at, err := stamper.stamp(path.Base(relative))
+		// In a folder that has been closed, a file is as it was for all that anyone can tell.
+		closed := errors.Is(err, fs.ErrPermission)
+		if r := s.known[relative]; r != nil && (closed || err == nil && r.Settled && r.Stamp == at) {
+			noted = append(noted, r)
+		} else if err == nil {
+			noted = append(noted, &record{Path: relative, Stamp: at, Settled: at.settled(s.started)})
 		}
 	}
+	return noted
+}
+
+// noteNew adds what has been created since the known scan, whose paths are noted already. Only a folder whose
+// stamp has changed can hold something new, and a path that was there and ignored is not new.
+func (s *scan) noteNew(ctx context.Context) error {
+	wanted := map[string]bool{}
+	for _, r := range s.stale {
+		for folder := r.Path; r.Stamp.Mode.IsDir() && !wanted[folder]; folder = path.Dir(folder) {
+			wanted[folder] = true
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	batches, err := s.listTree(ctx, s.limits.entries-len(s.found), func(relative string) (take, enter bool) {
+		if s.known[relative] != nil {
+			return false, wanted[relative]
+		}
+		isNew := !s.known.passedOver(relative)
+		return isNew, isNew
+	})
+	if err != nil {
+		// The tree has outgrown the limit, or is gone. What was saved can still be compared.
+		return ctx.Err()
+	}
+	return s.note(ctx, batches)
 }
 
 // fill reads and saves what is stale. Small files come first, and those past the tree's share are left out.
@@ -110,17 +119,22 @@ func (s *scan) fill(ctx context.Context) error {
 			}
 		}
 	}
+	return inParallel(ctx, len(s.stale), func(i int, buffer *bytes.Buffer) error { return s.complete(s.stale[i], buffer) })
+}
+
+// inParallel does count jobs on a few goroutines, each with a buffer of its own.
+func inParallel(ctx context.Context, count int, job func(i int, buffer *bytes.Buffer) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	for range min(len(s.stale), runtime.GOMAXPROCS(0), 4) {
+	for range min(count, runtime.GOMAXPROCS(0), 4) {
 		group.Go(func() error {
 			var buffer bytes.Buffer
-			for i := next.Add(1) - 1; i < int64(len(s.stale)); i = next.Add(1) - 1 {
-				if err := cmp.Or(ctx.Err(), s.complete(s.stale[i], &buffer)); err != nil {
+			for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if err := job(i, &buffer); err != nil {
 					return err
 				}
 			}
-			return nil
+			return ctx.Err()
 		})
 	}
 	return group.Wait()
@@ -128,7 +142,7 @@ func (s *scan) fill(ctx context.Context) error {
 
 // wasSaved keeps a file covered, however much else a command adds to the tree.
 func (s *scan) wasSaved(relative string) bool {
-	r := s.cache.records[relative]
+	r := s.known[relative]
 	return r != nil && !r.State.unsaved()
 }
 

@@ -21,6 +21,8 @@ type Snapshot struct {
 	// One of these is set: the states of named paths, or the whole tree.
 	paths map[string]State
 	tree  records
+	// listing is the tree's paths by folder.
+	listing []batch
 }
 
 // Snapshot saves the given paths, which are absolute with symlinks resolved, or with nil paths the whole project.
@@ -80,9 +82,9 @@ func (s *Snapshot) saveTree(ctx context.Context) error {
 	if err := store.loadCache(); err != nil {
 		return err
 	}
-	scan, err := store.newScan(), errCrowded
+	scan, err := store.newScan(store.cache.records), errCrowded
 	if scan.started.After(store.crowdedUntil) {
-		if err = scan.walk(ctx); errors.Is(err, errCrowded) {
+		if s.listing, err = store.listAll(ctx); errors.Is(err, errCrowded) {
 			store.crowdedUntil = scan.started.Add(5 * time.Minute)
 		}
 	}
@@ -93,7 +95,7 @@ func (s *Snapshot) saveTree(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := scan.fill(ctx); err != nil {
+	if err := cmp.Or(scan.note(ctx, s.listing), scan.fill(ctx)); err != nil {
 		return err
 	}
 	store.remember(scan.found, len(scan.stale))
@@ -162,28 +164,22 @@ func (s *Snapshot) comparePaths(context.Context) (changes []Change, err error) {
 }
 
 func (s *Snapshot) compareTree(ctx context.Context) (changes []Change, err error) {
-	scan := s.store.newScan()
-	if err := scan.walk(ctx); ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		// The tree has outgrown the limit, or is gone. What was saved can still be compared.
-		scan = s.store.newScan()
-		scan.note(".")
-	}
-	scan.revisit(s.tree)
-	if err := scan.fill(ctx); err != nil {
+	scan := s.store.newScan(s.tree)
+	// The snapshot's own paths are looked at whatever the command did to the ignore rules.
+	if err := cmp.Or(scan.note(ctx, s.listing), scan.noteNew(ctx), scan.fill(ctx)); err != nil {
 		return nil, err
 	}
 	s.store.remember(scan.found, len(scan.stale))
-	kept := 0
-	for relative, after := range scan.found {
-		switch before := s.tree[relative]; {
-		case before != nil:
-			if kept++; before != after && before.State != after.State {
-				changes = append(changes, Change{s.store.absolute(relative), before.State, after.State})
-			}
-		case !s.tree.passedOver(relative):
-			changes = append(changes, Change{Path: s.store.absolute(relative), After: after.State})
+	kept := len(scan.found)
+	for _, after := range scan.stale {
+		var before State
+		if r := s.tree[after.Path]; r != nil {
+			before = r.State
+		} else {
+			kept--
+		}
+		if before != after.State {
+			changes = append(changes, Change{s.store.absolute(after.Path), before, after.State})
 		}
 	}
 	if kept < len(s.tree) {

@@ -2,7 +2,19 @@
 
 package checkpoint
 
-import "os"
+import (
+	"os"
+	"path/filepath"
+)
+
+// stamper stamps the entries of one folder.
+type stamper string
+
+func newStamper(folder string) stamper { return stamper(folder) }
+
+func (stamper) close() {}
+
+func (s stamper) stamp(name string) (stamp, error) { return stampOf(filepath.Join(string(s), name)) }
 
 // stampOf has no change time to go by here, so a write that also resets a file's date goes unseen.
 func stampOf(path string) (stamp, error) {

@@ -9,12 +9,33 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// stampOf avoids os.Lstat, which hides the change time and allocates for each of a tree's files.
-func stampOf(path string) (stamp, error) {
+// stamper stamps the entries of one folder. Holding it open spares the kernel a walk from the root for each.
+type stamper struct {
+	descriptor int
+	prefix     string
+}
+
+func newStamper(folder string) stamper {
+	descriptor, err := unix.Open(folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return stamper{unix.AT_FDCWD, folder + "/"}
+	}
+	return stamper{descriptor: descriptor}
+}
+
+func (s stamper) close() {
+	if s.descriptor != unix.AT_FDCWD {
+		_ = unix.Close(s.descriptor)
+	}
+}
+
+func stampOf(path string) (stamp, error) { return stamper{descriptor: unix.AT_FDCWD}.stamp(path) }
+
+func (s stamper) stamp(name string) (stamp, error) {
 	var stat unix.Stat_t
-	err := unix.Lstat(path, &stat)
+	var err error = unix.EINTR
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Lstat(path, &stat)
+		err = unix.Fstatat(s.descriptor, s.prefix+name, &stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
 	if err != nil {
 		return stamp{}, err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,14 +58,29 @@ func TestAStampFromTheSameTickIsNotTrusted(t *testing.T) {
 	}
 }
 
+func TestSettledRecordsStillShowEveryChange(t *testing.T) {
+	f := newFixture(t, "mkdir -p a/b/c x/y; echo 0 | tee a/b/c/f x/y/f x/y/g; touch -t 202001010000 x/y/f")
+	time.Sleep(100 * time.Millisecond) // On most file systems that settles them. The test holds either way.
+	before := f.picture()
+	f.command(":")
+	f.command("mkdir a/b/c/n; echo 1 | tee a/b/c/n/f x/y/f; touch -t 202001010000 x/y/f; chmod 600 x/y/g")
+	if len(f.changes) != 4 {
+		t.Errorf("%+v", f.changes)
+	}
+	f.undo()
+	f.looksLike(before)
+}
+
 func TestTheCacheSurvivesARestartAndDamage(t *testing.T) {
 	f := newFixture(t, fmt.Sprintf("for i in $(seq %d); do echo 0 > $i; done", saveAfter))
 	f.skipAhead(time.Minute)
 	f.command(":")
 	f.Store = Open(f.dir, f.project)
 	must(t, f.loadCache())
-	scan := f.newScan()
-	must(t, scan.walk(t.Context()))
+	scan := f.newScan(f.cache.records)
+	listing, err := f.listAll(t.Context())
+	must(t, err)
+	must(t, scan.note(t.Context(), listing))
 	if len(scan.stale) != 0 {
 		t.Errorf("%d files would be read again", len(scan.stale))
 	}
@@ -158,6 +174,12 @@ func TestAnUnwritableStoreIsAnError(t *testing.T) {
 	}
 }
 
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // BenchmarkCommand times the pair of snapshots around a command that changes one file.
 func BenchmarkCommand(b *testing.B) {
 	for _, files := range []int{5_000, 50_000} {
@@ -172,9 +194,11 @@ func BenchmarkCommand(b *testing.B) {
 			f.record(nil, func() {})
 			cold := time.Since(start)
 			f.record(nil, func() {})
+			spent := cpuTime(b)
 			for b.Loop() {
 				f.record(nil, func() { must(b, os.WriteFile(f.project+"/changed", []byte(time.Now().String()), 0o644)) })
 			}
+			b.ReportMetric(float64((cpuTime(b)-spent).Milliseconds())/float64(b.N), "cpu-ms/op")
 			b.ReportMetric(cold.Seconds(), "cold-s")
 		})
 	}

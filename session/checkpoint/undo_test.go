@@ -28,6 +28,7 @@ func TestUndoAndRedo(t *testing.T) {
 		"odd names":              {`echo a > "$(printf 'a\nb')"; echo b > -x`, `rm ./*; echo c > ' [*] '`},
 		"binary":                 {`printf '\0\377\r\n' > a`, `printf '\0\376' > a`},
 		"same size and time":     {"echo a > a; touch -t 202001010000 a", "echo b > a; touch -t 202001010000 a"},
+		"everything":             {"mkdir d; echo a > d/a", "cd ..; rm -r app; mkdir app; echo b > app/b"},
 		"newly ignored":          {"mkdir d; echo a > d/a; echo b > d/b", "echo d > .gitignore; echo x > d/a"},
 		"no longer ignored":      {"printf '.env\nout\n' > .gitignore; echo k > .env; mkdir -p out/x; echo o > out/x/o", "rm .gitignore; echo n > new"},
 	} {
