@@ -98,7 +98,7 @@ func rootCommand() *cobra.Command {
 	root.Version, root.SilenceErrors, root.SilenceUsage = buildVersion(), true, true
 	root.SetVersionTemplate("heddle {{.Version}}\n")
 	flags.register(root)
-	root.AddCommand(runCommand(flags), promptCommand(flags), setupCommand(flags), doctorCommand(flags), sessionsCommand())
+	root.AddCommand(runCommand(flags), promptCommand(flags), setupCommand(flags), doctorCommand(flags), evalCommand(flags), sessionsCommand())
 	return root
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,9 @@ import (
 	"heddle/internal/config"
 	"heddle/internal/headless"
 )
+
+// pipePatience is how long piped input may take before Heddle says what it is waiting for.
+const pipePatience = 3 * time.Second
 
 func runCommand(f *flags) *cobra.Command {
 	options := headless.Options{Stdout: os.Stdout, Stderr: os.Stderr}
@@ -56,6 +60,8 @@ func readPrompt(ctx context.Context, cfg *config.Config, words []string) (string
 			return "", err
 		}
 	}
+	// A pipe that a parent process never closes would look like a hang.
+	defer time.AfterFunc(pipePatience, func() { remark("Waiting for the piped input to end. If there is none, add: < " + os.DevNull) }).Stop()
 	return headless.Prompt(ctx, line, os.Stdin)
 }
 

@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -39,13 +41,14 @@ func screenCommand(f *flags) *cobra.Command {
 	return cmd
 }
 
-func (w *wiring) showScreen(ctx context.Context, fresh bool) error {
+func (w *wiring) showScreen(ctx context.Context, fresh bool) (err error) {
 	env := w.ownEnvironment()
 	env.Interactive = true
 	worker := agent.New(env)
 	worker.Send(agent.Open{Latest: !fresh})
 	running, stop := context.WithCancel(ctx)
-	go worker.Run(running)
+	crashed := make(chan error, 1)
+	go func() { crashed <- survive(func() { worker.Run(running) }) }()
 	defer func() {
 		stop()
 		// The screen is gone, so a last warning, such as that of a log left unsaved, goes to stderr.
@@ -54,6 +57,7 @@ func (w *wiring) showScreen(ctx context.Context, fresh bool) error {
 				remark(notice.Text)
 			}
 		}
+		err = errors.Join(err, <-crashed)
 	}()
 
 	services := &command.Services{Agent: worker, Sessions: env.Sessions, Toolbox: w.toolbox, Server: w.server}
@@ -69,4 +73,15 @@ func (w *wiring) showScreen(ctx context.Context, fresh bool) error {
 			return paths, err
 		},
 	})
+}
+
+// survive turns a panic into an error, so that the screen can restore the terminal before it is reported.
+func survive(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	work()
+	return nil
 }

@@ -60,6 +60,9 @@ func (r *Registry) Parse(line string) (command *Command, args string, err error)
 	if nearest := r.nearest(strings.ToLower(name)); nearest != "" {
 		return nil, "", fmt.Errorf("there is no command /%s; did you mean /%s?", name, nearest)
 	}
+	if strings.ContainsFunc(args, unicode.IsSpace) {
+		return nil, "", nil // A sentence about a route, such as "/api returns 500".
+	}
 	return nil, "", fmt.Errorf("there is no command /%s; /help lists them", name)
 }
 

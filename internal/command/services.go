@@ -10,7 +10,6 @@ import (
 	"heddle/internal/config"
 	"heddle/internal/setup"
 	"heddle/session"
-	"heddle/tools"
 	"heddle/tools/mcp"
 )
 
@@ -24,7 +23,6 @@ type Agent interface {
 // Toolbox holds the tools that a config calls for.
 type Toolbox interface {
 	Use(*config.Config)
-	Tools() []tools.Tool
 	Servers() []mcp.Status
 }
 

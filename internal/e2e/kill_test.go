@@ -189,3 +189,15 @@ func TestAReaderThatLeavesEndsTheRunAndItsChild(t *testing.T) {
 		w.child()()
 	}
 }
+
+func TestClosingTheWindowLeavesNoChild(t *testing.T) {
+	w := newWorld(t, bash(lingering))
+	s := w.open(unconfined...)
+	s.enter("run it")
+	gone := w.child()
+	w.check(s.HangUp())
+	gone()
+	_, err := s.Wait()
+	w.check(err)
+	w.open().sees("run it")
+}

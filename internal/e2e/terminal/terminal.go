@@ -222,6 +222,9 @@ func (t *Terminal) Unrestored() (left []string) {
 	return left
 }
 
+// HangUp closes the terminal under the program, as closing its window does.
+func (t *Terminal) HangUp() error { return t.pty.Close() }
+
 // Close kills the program if it still runs, and frees the terminal.
 func (t *Terminal) Close() {
 	_ = t.cmd.Process.Kill()
