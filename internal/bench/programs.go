@@ -101,7 +101,7 @@ func (p program) installedBytes() (total int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if folder := regexp.MustCompile(`^.*/node_modules/(@[^/]+/)?[^/]+`).FindString(root); folder != "" {
+	if folder := regexp.MustCompile(`^.*/node_modules/(@[^/]+/)?[^/]+`).FindString(filepath.ToSlash(root)); folder != "" {
 		root = folder
 	}
 	err = filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
