@@ -8,12 +8,12 @@ import (
 
 	"github.com/ollama/ollama/api"
 	"github.com/ollama/ollama/types/model"
-	"golang.org/x/sync/errgroup"
 
 	"heddle/internal/chat"
+	"heddle/internal/endpoint"
 )
 
-// Describe returns what the server knows about a model. It leaves Bytes at 0; Models has it.
+// Describe returns what the server knows about a model. It leaves Bytes at 0; List has it.
 func (c *Client) Describe(ctx context.Context, name string) (chat.Model, error) {
 	shown, err := c.api.Show(ctx, &api.ShowRequest{Model: name})
 	if err != nil {
@@ -31,32 +31,18 @@ func (c *Client) Describe(ctx context.Context, name string) (chat.Model, error) 
 	return facts, nil
 }
 
-// Models lists the installed models. One that the server cannot describe is listed without capabilities.
-func (c *Client) Models(ctx context.Context) ([]chat.Model, error) {
+// List returns the installed models. Older servers list neither capabilities nor windows; Describe has those.
+func (c *Client) List(ctx context.Context) ([]endpoint.Listing, error) {
 	list, err := c.api.List(ctx)
 	if err != nil {
 		return nil, c.explain(ctx, err, "")
 	}
-	models := make([]chat.Model, len(list.Models))
-	var group errgroup.Group
-	group.SetLimit(4)
+	models := make([]endpoint.Listing, len(list.Models))
 	for i, listed := range list.Models {
-		group.Go(func() error {
-			facts := c.facts(listed.Name, listed.RemoteHost, listed.Details, listed.Capabilities)
-			// Older servers list no capabilities. Asking about a cloud model may reach the cloud, so it is left as listed.
-			if len(listed.Capabilities) == 0 && !inCloud(listed.Name, listed.RemoteHost) {
-				if described, err := c.Describe(ctx, listed.Name); err == nil {
-					facts = described
-				} else {
-					facts.Completion = false
-				}
-			}
-			facts.Bytes = listed.Size
-			models[i] = facts
-			return ctx.Err()
-		})
+		models[i].Model = c.facts(listed.Name, listed.RemoteHost, listed.Details, listed.Capabilities)
+		models[i].Bytes, models[i].Cloud = listed.Size, inCloud(listed.Name, listed.RemoteHost)
 	}
-	return models, group.Wait()
+	return models, nil
 }
 
 // Residence says whether the model is in memory, and how.

@@ -34,6 +34,13 @@ type Server struct {
 	key, keyVariable string
 }
 
+// Listing is one row of a server's list of models.
+type Listing struct {
+	chat.Model
+	// Cloud says that the server only passes requests for this model on to another.
+	Cloud bool
+}
+
 // New checks the endpoint's address and reads its key. A nil transport means the default one.
 func New(kind Kind, at chat.Endpoint, transport http.RoundTripper) (*Server, error) {
 	address, err := parse(at.Host, kind.Port)

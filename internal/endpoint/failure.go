@@ -98,7 +98,7 @@ const (
 
 // Refused explains an error that the server sent. Status is 0 for one that came inside a stream, and model may be empty.
 func (s *Server) Refused(status int, text, model string) *chat.Failure {
-	lower, quoted := strings.ToLower(text), s.quote(cmp.Or(text, http.StatusText(status)))
+	lower, quoted := strings.ToLower(text), s.Quote(cmp.Or(text, http.StatusText(status)))
 	failure := func(fault chat.Fault, cause, fix string) *chat.Failure {
 		return &chat.Failure{Fault: fault, Cause: fmt.Sprintf("%s (%s).", cause, quoted), Fix: cmp.Or(s.Fixes[fault], fix)}
 	}
@@ -157,23 +157,23 @@ func (s *Server) Broken(ctx context.Context, err error) error {
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return &chat.Failure{
-			Cause: fmt.Sprintf("No secure connection to %s could be made (%s).", s.URL, s.quote(err.Error())),
+			Cause: fmt.Sprintf("No secure connection to %s could be made (%s).", s.URL, s.Quote(err.Error())),
 			Fix:   "Check the host's scheme and the server's certificate.",
 		}
 	}
 	if network, ok := errors.AsType[*net.OpError](err); ok && (network.Op == "dial" || network.Op == "proxyconnect") {
 		failure := &chat.Failure{Fault: chat.Unreachable, Cause: fmt.Sprintf("%s is not running at %s.", s.Name, s.URL), Fix: s.Fixes[chat.Unreachable]}
 		if s.Remote() {
-			failure.Cause = fmt.Sprintf("%s cannot be reached at %s (%s).", s.Name, s.URL, s.quote(network.Err.Error()))
+			failure.Cause = fmt.Sprintf("%s cannot be reached at %s (%s).", s.Name, s.URL, s.Quote(network.Err.Error()))
 			failure.Fix = "Check the host, the network, and that the server listens beyond its own machine."
 		}
 		return failure
 	}
-	return &chat.Failure{Fault: chat.Interrupted, Cause: fmt.Sprintf("The server's answer broke off (%s).", s.quote(err.Error())), Fix: retryFix}
+	return &chat.Failure{Fault: chat.Interrupted, Cause: fmt.Sprintf("The server's answer broke off (%s).", s.Quote(err.Error())), Fix: retryFix}
 }
 
-// quote makes a server's words fit for a message: one short line, without the key, which some servers echo.
-func (s *Server) quote(text string) string {
+// Quote makes a server's words fit for a message: one short line, without the key, which some servers echo.
+func (s *Server) Quote(text string) string {
 	if s.key != "" {
 		text = strings.ReplaceAll(text, s.key, "[key]")
 	}
