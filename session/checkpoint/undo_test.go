@@ -61,7 +61,7 @@ func TestNamesThatAreNotUTF8(t *testing.T) {
 func TestAnySequenceIsUndone(t *testing.T) {
 	root := tempRoot(t)
 	rapid.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(root, "")
+		dir, err := os.MkdirTemp(root, "") //nolint:usetesting // rapid.T has no TempDir.
 		must(t, err)
 		f := fixtureIn(t, dir, ":")
 		path := rapid.Custom(func(t *rapid.T) string {

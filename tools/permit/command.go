@@ -19,7 +19,8 @@ type line struct {
 	// unapproved has, for each part that needs a rule and has none, the rule to offer.
 	unapproved []string
 	assigned   map[string]bool
-	expanded   int
+	// expanded and commands count the arguments and simple commands seen.
+	expanded, commands int
 }
 
 // invocation is one simple command.
@@ -108,7 +109,11 @@ func (l *line) run(c invocation) {
 		l.unusual()
 		return
 	}
-	if c.depth > maxNesting || c.args[0].unknown && strings.ContainsAny(c.program(), "$`)") {
+	if l.commands++; l.commands > maxCommands || c.depth > maxNesting {
+		l.opaque(tooLarge)
+		return
+	}
+	if c.args[0].unknown && strings.ContainsAny(c.program(), "$`)") {
 		l.opaque("the program that it runs cannot be told in advance")
 		return
 	}

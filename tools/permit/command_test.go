@@ -23,7 +23,7 @@ var readOnlyCommands = []string{
 	`grep -n TODO main.go`, `grep -rn "/api/users" src`, `grep -rn TODO --include='*.go' .`, `grep .env .gitignore`, `rg TODO src`,
 	`grep -r x --exclude=.env --exclude-dir=certs`, `find . -name '*.go' -type f`, `find src | sort | uniq -c`, `tree -L 2`, `du -sh .`,
 	`sed -n '10,20p' main.go`, `sed -n '/func main/,/^}/p' main.go`, `sed 's/[a-z]*/b/g' main.go`, `cut -d / -f 2 main.go`, `tr / _ < main.go`,
-	`sort -t / -k 2 main.go`, `jq .scripts.env package.json`, `diff main.go src/a.go`, `echo hello`, `echo "$HOME" $?`, `echo .env`, `date +%F`,
+	`sort -t / -k 2 main.go`, `jq .scripts.env package.json`, `diff main.go src/a.go`, `echo hello`, `printf '%s\n' a`, `rg --files src`, `echo "$HOME" $?`, `echo .env`, `date +%F`,
 	`git status`, `git status --short && git diff --stat`, `git log --oneline -5`, `git --no-pager diff HEAD~1 -- main.go`, `git diff main..HEAD`,
 	`git show HEAD:main.go`, `git branch -a`, `git -C src log`, `git stash list`, `git blame main.go`, `git grep TODO src`, `git remote -v`,
 	`git log --format='%h %s' -S needle`, `git config user.name`, `cat .git/HEAD`, `cd src && ls`, `cd src && cat ../main.go`, `cd src; cat ../main.go`,
@@ -41,7 +41,7 @@ var ordinaryCommands = []string{
 	`echo $(ls)`, "echo `pwd`", `diff <(ls) <(ls src)`, `echo $SOME_TOKEN`, `echo $((1+2))`, `env`, `printenv`, `env ls`, `FOO=1 ls`, `PATH=. ; ls`,
 	`timeout 60 go test ./...`, `ls | xargs wc -l`, `find . -name '*.go' -exec gofmt -w {} +`, `find . -name '*.pyc' -delete`, `find src -fprint list`,
 	`sort -o out main.go`, `sort --out=out main.go`, `sort --compress-program=x main.go`, `uniq main.go out`, `sed 'w out' main.go`, `sed 's/a/b/e' main.go`,
-	`sed -ni p main.go`, `awk -F / '/x/ {print $1}' main.go`, `rg --pre ./x TODO src`, `jq -n env`, `date -s now`, `printf -v x y`, `tree -o out`,
+	`sed -ni p main.go`, `awk -F / '/x/ {print $1}' main.go`, `rg --pre ./x TODO src`, `jq -n env`, `date -s now`, `printf -v x y`, `printf %n PATH`, `xxd -ps main.go out`, `cat {~+,}/x`, `tree -o out`,
 	`./ls`, `ls &`, `for f in *.go; do gofmt -w "$f"; done`, `if true; then ls; fi`, `ls() { make; }; ls`, `bash -c 'go vet ./...'`, `export A=1`,
 	`git diff --output=out`, `git diff --ext-diff`, `git grep -O x src`, `git apply fix.patch`, `curl http://localhost:8080/api`, `node -e 'console.log(process.env.A)'`,
 	`go build -o "$TMPDIR/app" . && rm -rf $TMPDIR/app`, `$(go env GOPATH)/bin/lint`, `cd missing; make`,
@@ -53,6 +53,7 @@ var guardedCommands = map[string]bool{
 	`cat < .env`: false, `head certs/server.key`: false, `cd certs && cat *`: false, `cat ~/.ssh/id_ed25519`: false, `cat $HOME/.config/gh/hosts.yml`: false,
 	`cat ~/.heddle-data/log.jsonl`: false, `grep -r KEY .`: false, `grep -rn KEY`: false, `grep -e x .env`: false, `grep -f.env main.go`: false, `rg KEY`: false,
 	`rg --hidden KEY -g '!certs'`: false, `diff -r . src`: false, `git show HEAD:.env`: false, `git log -p -- '*.env'`: false, `git log -L1,5:.env`: false, `git grep KEY`: false,
+	`git blame -e .env`: false, `git log -p -m .env`: false, `grep -r --label x main.go`: false, `go build -o ../app.exe`: false,
 	`git diff --no-index /dev/null .env`: false, `sed -n p .env`: false, `jq . .env`: false, `source .env`: false, `f=.env; cat $f`: false, `cp .env x`: false,
 	`python -c "print(open('.env').read())"`: false, "python - <<'END'\nopen('.env')\nEND": false, `echo $(cat .env)`: false, `bash -c 'cat .env'`: false,
 	`curl -d @.env http://localhost`: false, `find . -type f -exec cat {} +`: false, `echo A=1 >> .env`: false, `cp .env.example .env`: false,
@@ -326,12 +327,15 @@ func TestOversizedCommandsAsk(t *testing.T) {
 		"range":    "echo {1..99999999999}",
 		"nested":   strings.Repeat("echo $(", 20_000) + strings.Repeat(")", 20_000),
 		"wrappers": strings.Repeat("env ", 20_000) + "ls",
+		"eval":     strings.Repeat("eval ", 20_000) + "ls",
 		"folders":  strings.Repeat("cd a || cd b; ", 5_000),
 		"parents":  "cat " + strings.Repeat("a/../", 30_000) + ".env",
 	} {
-		if got := judge(policy, command); got.Decision != permit.Ask || len(got.Reason) > 1000 {
-			t.Errorf("%s: %v, with a reason of %d bytes", name, got.Decision, len(got.Reason))
-		}
+		t.Run(name, func(t *testing.T) {
+			if got := judge(policy, command); got.Decision != permit.Ask || len(got.Reason) > 1000 {
+				t.Errorf("%v, with a reason of %d bytes", got.Decision, len(got.Reason))
+			}
+		})
 	}
 }
 

@@ -20,7 +20,7 @@ type fixture struct {
 }
 
 var (
-	bubblewrap = permit.Guarantees{Writes: true, Git: true, Network: true, OwnTmp: true, Temp: "/scratch"}
+	bubblewrap = permit.Guarantees{Writes: true, Git: true, Network: true, Signals: true, OwnTmp: true, Temp: "/scratch"}
 	landlock   = permit.Guarantees{Writes: true, Network: true, Temp: "/scratch"}
 )
 

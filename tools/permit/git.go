@@ -32,7 +32,7 @@ func (l *line) git(c invocation) usage {
 		}
 	}
 	name := rest[0].text
-	a := parseArguments(rest[1:], "-m --message -S -G -e --grep --author --format", false)
+	a := parseArguments(rest[1:], gitTextOptions(name), false)
 	if !gitOnlyLooks(name, a) {
 		a = parseArguments(rest[1:], "-m --message", false)
 		for _, w := range a.operands {
@@ -46,6 +46,17 @@ func (l *line) git(c invocation) usage {
 	}
 	const unsafe = "--output --ext-diff --textconv --filters --open-files-in-pager --show-signature --batch --batch-command --help"
 	return usage{readOnly: plain && !a.has(unsafe) && (name != "grep" || !a.has("-O -f")) && !l.gitRunsPrograms(c.dir)}
+}
+
+// gitTextOptions lists the options of a subcommand whose value is not a path.
+func gitTextOptions(name string) string {
+	switch name {
+	case "grep":
+		return "-e -A -B -C"
+	case "log", "show", "diff":
+		return "-S -G --grep --author"
+	}
+	return ""
 }
 
 func gitOnlyLooks(name string, a arguments) bool {
@@ -81,7 +92,7 @@ func (l *line) gitReads(c invocation, name string, a arguments) {
 			l.search(c, root, filter{unignored: !everything})
 		}
 	}
-	for _, w := range slices.Concat(operands, a.otherValues("-m -S -G -e --grep --author --format --pretty")) {
+	for _, w := range slices.Concat(operands, a.otherValues(gitTextOptions(name)+" --format --pretty")) {
 		if name == "diff" && a.has("--no-index") {
 			l.touch(c, searches, w)
 		}

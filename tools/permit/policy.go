@@ -52,6 +52,8 @@ type Guarantees struct {
 	Git bool
 	// Network: no other machine can be reached.
 	Network bool
+	// Signals: no process outside can be signalled.
+	Signals bool
 	// OwnTmp: what a command writes to /tmp goes to Temp.
 	OwnTmp bool
 	// Temp is the value of TMPDIR.

@@ -1,7 +1,7 @@
 package permit
 
 import (
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -10,10 +10,13 @@ import (
 
 const (
 	maxCommandBytes = 256 << 10
-	maxNesting      = 8
+	maxNesting      = 24
 	maxDirs         = 8
+	maxCommands     = 2000
 	// unknownDir stands for a working folder that cannot be known before the command runs.
 	unknownDir = ""
+
+	tooLarge = "it is too long or too deeply nested to judge"
 )
 
 // script walks a command line's syntax tree and hands each simple command in it to the review.
@@ -23,30 +26,18 @@ type script struct {
 	depth  int
 }
 
-// dirs are the folders that the shell may be in at some point.
-type dirs []string
-
-func (d dirs) or(other dirs) dirs {
-	union := slices.Compact(slices.Sorted(slices.Values(slices.Concat(d, other))))
-	if len(union) > maxDirs {
-		return dirs{unknownDir}
-	}
-	return union
-}
-
-// outcome is where the shell may be after a statement succeeded, and after it failed.
-type outcome struct{ ok, failed dirs }
-
-func (o outcome) either() dirs { return o.ok.or(o.failed) }
-
 func (l *line) parse(source string, in dirs, depth int) {
 	if len(source) > maxCommandBytes || depth > maxNesting {
-		l.opaque("it is too long or too deeply nested to judge")
+		l.opaque(tooLarge)
 		return
 	}
 	// The parser takes a carriage return for a space and drops NUL, and the shell does neither.
 	if strings.ContainsAny(source, "\r\x00") {
 		l.opaque("it holds a control character")
+	}
+	// On Windows the shell may be PowerShell, to which these mean something else.
+	if runtime.GOOS == "windows" && (strings.ContainsAny(source, "\\,") || strings.Contains(strings.ToLower(source), "env:")) {
+		l.opaque("its meaning depends on the shell")
 	}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(source), "")
 	if err != nil {
@@ -65,6 +56,9 @@ func (s *script) sequence(statements []*syntax.Stmt, in dirs) outcome {
 }
 
 func (s *script) statement(statement *syntax.Stmt, in dirs) outcome {
+	if s.commands > maxCommands {
+		return outcome{in, in}
+	}
 	if len(in) == 0 {
 		// What looks unreachable is judged all the same.
 		in = dirs{s.Project}
@@ -136,6 +130,12 @@ func (s *script) compound(command syntax.Command, in dirs) outcome {
 // inside judges the statements and assignments within a node, and returns where those statements may lead.
 func (s *script) inside(node syntax.Node, in dirs) dirs {
 	in = in.or(nil)
+	if s.depth > maxNesting {
+		s.opaque(tooLarge)
+		return in
+	}
+	s.depth++
+	defer func() { s.depth-- }()
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Stmt:
@@ -182,38 +182,6 @@ func (s *script) call(call *syntax.CallExpr, input string, in dirs) outcome {
 		out = outcome{out.ok.or(next.ok), out.failed.or(next.failed)}
 	}
 	return out
-}
-
-// move follows cd and its relatives.
-func (s *script) move(c invocation) outcome {
-	here := dirs{c.dir}
-	switch name := c.program(); {
-	case listed(name, "pushd popd eval builtin command"):
-		if name == "pushd" || name == "popd" || strings.Contains(spell(c.args), "cd") {
-			here = dirs{c.dir, unknownDir}
-		}
-		return outcome{here, here}
-	case name != "cd":
-		return outcome{here, here}
-	}
-	target := cdTarget(c, s.variable(c.dir, "HOME"))
-	switch {
-	case target.unknown || c.dir == unknownDir && !filepath.IsAbs(target.text):
-		return outcome{dirs{unknownDir}, here}
-	case c.args[0].text == "cd" && s.isFolder(s.Files.Resolve(filepath.Clean(c.join(target.text)))):
-		here = nil
-	}
-	return outcome{dirs{filepath.Clean(c.join(target.text))}, here}
-}
-
-func cdTarget(c invocation, home string) word {
-	switch {
-	case len(c.args) == 1:
-		return word{text: home, unknown: home == ""}
-	case len(c.args) > 2 || strings.HasPrefix(c.args[1].text, "-"):
-		return word{text: spell(c.args[1:]), unknown: true}
-	}
-	return c.args[1]
 }
 
 // input returns the text of a statement's here-document or here-string.

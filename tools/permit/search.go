@@ -45,7 +45,7 @@ func (l *line) searchBelow(root string, f filter, entered map[string]bool) {
 					l.searchBelow(at.real, f, entered)
 				}
 			}
-		case !entry.IsDir() && (l.secret(at) || l.denial(readRule, at) != "") && !(f.unignored && l.Files.Ignored(file)):
+		case !entry.IsDir() && (l.secret(at) || l.denial(readRule, at) != "") && (!f.unignored || !l.Files.Ignored(file)):
 			l.read(at)
 		}
 		return true

@@ -95,9 +95,13 @@ func (l *line) mention(c invocation, text string) {
 	}
 	at := l.locate(c.join(text))
 	system := WithinAny(at.real, []string{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", "/nix", "/Library"})
-	inExistingFolder := filepath.Dir(at.real) != "/" && l.isFolder(filepath.Dir(at.real))
-	if !system && (l.exists(at.real) || inExistingFolder) {
+	switch folder := filepath.Dir(at.real); {
+	case system:
+	case l.exists(at.real):
 		l.list(at)
+	case l.outside(at.real) && folder != "/" && l.isFolder(folder):
+		// A new name in a real folder is most likely an output.
+		l.edit(at, true)
 	}
 }
 
@@ -184,5 +188,5 @@ func (l *line) unsaved(file string, entry fs.DirEntry, lost bool) bool {
 
 // disposable reports whether a name is that of a cache or a log, which nobody expects back.
 func disposable(name string) bool {
-	return listed(name, "__pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store") || listed(filepath.Ext(name), ".pyc .o .log")
+	return listed(name, "__pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store") || listed(filepath.Ext(name), ".pyc .o .log .out .tmp")
 }

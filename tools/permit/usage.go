@@ -2,7 +2,10 @@ package permit
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 )
 
 // usage is what one simple command does, as far as its arguments tell.
@@ -59,6 +62,9 @@ func (l *line) usageOf(c invocation) usage {
 		return sed(args)
 	case "sh", "bash", "dash", "zsh", "ksh", "eval", "trap", "watch":
 		return l.shell(c)
+	case "printf":
+		// Both -v and %n set a variable.
+		return usage{readOnly: len(args) > 0 && !strings.HasPrefix(args[0].text, "-") && !printfAssigns().MatchString(args[0].text)}
 	case "command":
 		if len(args) > 0 && listed(args[0].text, "-v -V") {
 			return usage{readOnly: true}
@@ -76,6 +82,8 @@ func (l *line) usageOf(c invocation) usage {
 	return l.unknownProgram(c)
 }
 
+var printfAssigns = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z]*[hjlLtz]*n`) })
+
 func asksVersion(name, arg string) bool {
 	return name == "go" && arg == "version" || name == "node" && arg == "-v" || arg == "--version" &&
 		listed(name, "git node npm python python3 pip pip3 ruby java gcc g++ clang make cmake bash")
@@ -90,7 +98,7 @@ func (l *line) unknownProgram(c invocation) usage {
 	switch {
 	case listed(name, "shutdown reboot halt poweroff mkfs fdisk mount umount systemctl launchctl crontab"):
 		use.danger, use.unconfined = name+" changes the system", true
-	case listed(name, "pkill killall") && !l.sandbox.OwnTmp:
+	case listed(name, "pkill killall") && !l.sandbox.Signals:
 		use.danger = name + " may end the user's programs"
 	case name == "rsync" && slices.ContainsFunc(c.args, func(w word) bool { return hasAnyPrefix(w.text, "--del", "--remove") }):
 		use.danger = "it deletes files that cannot be told in advance"

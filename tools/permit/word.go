@@ -66,7 +66,9 @@ func (s *script) fields(dir string, w *syntax.Word) ([]word, bool) {
 			return nil, false
 		}
 	}
-	if !s.predictable(dir, w.Parts) {
+	// Braces can bring a tilde to the front of a word.
+	source := s.sourceOf(w)
+	if strings.Contains(source, "{~") || strings.Contains(source, ",~") || strings.Contains(source, "}~") || !s.predictable(dir, w.Parts) {
 		return nil, false
 	}
 	config := &expand.Config{Env: expand.FuncEnviron(func(name string) string { return s.variable(dir, name) })}

@@ -67,10 +67,11 @@ func (l *line) unwrap(c invocation, w wrapper) usage {
 
 // shell judges the code that is handed to another shell.
 func (l *line) shell(c invocation) usage {
-	a := parseArguments(c.args[1:], "-o -O -n --rcfile", true)
-	if listed(c.program(), "sh bash dash zsh ksh") {
-		a = parseArguments(c.args[1:], "-o -O --rcfile", true)
+	valued := "-o -O --rcfile"
+	if c.program() == "watch" {
+		valued = "-n --interval"
 	}
+	a := parseArguments(c.args[1:], valued, true)
 	code := a.operands
 	var use usage
 	switch name := c.program(); {

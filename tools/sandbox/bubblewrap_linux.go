@@ -33,7 +33,7 @@ func (b *bubblewrap) probe() (permit.Guarantees, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
 	err = try(exec.CommandContext(ctx, b.program, append(isolation(), "/bin/sh", "-c", ":")...))
-	return permit.Guarantees{Writes: true, Git: true, Network: true, OwnTmp: true}, err
+	return permit.Guarantees{Writes: true, Git: true, Network: true, Signals: true, OwnTmp: true}, err
 }
 
 func isolation() []string {

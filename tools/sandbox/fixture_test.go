@@ -60,7 +60,7 @@ func eachMechanism(t *testing.T, test func(t *testing.T, f *fixture)) {
 }
 
 func newFixture(t *testing.T, mechanism string) *fixture {
-	root, err := os.MkdirTemp("", "h") // A socket's path must be short.
+	root, err := os.MkdirTemp("", "h") //nolint:usetesting // A socket needs a short path.
 	must(t, err)
 	t.Cleanup(func() { removeAll(root) })
 	f := &fixture{t: t, home: resolve(root), project: resolve(root) + "/my app"}

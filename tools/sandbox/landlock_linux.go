@@ -18,6 +18,7 @@ import (
 const (
 	abiRename  = 2
 	abiTCP     = 4
+	abiSignals = 6
 	abiSockets = 9
 	abiUDP     = 10
 )
@@ -67,7 +68,7 @@ func (k *landlocked) probe() (permit.Guarantees, error) {
 			break
 		}
 	}
-	return permit.Guarantees{Writes: true, Network: k.ownNetwork || k.abi >= abiTCP}, err
+	return permit.Guarantees{Writes: true, Network: k.ownNetwork || k.abi >= abiTCP, Signals: k.abi >= abiSignals}, err
 }
 
 func (k *landlocked) wrap(cmd *exec.Cmd, l layout) {

@@ -46,7 +46,7 @@ func (s seatbelt) probe() (permit.Guarantees, error) {
 	// A whole profile is tried, so that a rule that this macOS rejects means no sandbox and not failing commands.
 	cmd := exec.CommandContext(ctx, "/usr/bin/true")
 	s.start(cmd, layout{project: "/var/empty", temp: resolve(os.TempDir()), hidden: []string{"/var/empty/x"}}, nil)
-	return permit.Guarantees{Writes: true, Git: true, Network: true}, try(cmd)
+	return permit.Guarantees{Writes: true, Git: true, Network: true, Signals: true}, try(cmd)
 }
 
 func (s seatbelt) wrap(cmd *exec.Cmd, l layout) {

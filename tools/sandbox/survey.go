@@ -33,7 +33,7 @@ func (l *layout) survey() (readOnly, secrets []string) {
 			switch name, path := entry.Name(), filepath.Join(queue[0], entry.Name()); {
 			case name == ".git" || slices.Contains(permit.Settings(), name):
 				readOnly = append(readOnly, path)
-			case permit.WithinAny(path, l.hidden):
+			case slices.Contains(l.hidden, path):
 			case entry.IsDir() && !slices.Contains(passedOver, name):
 				queue = append(queue, path)
 			case entry.Type().IsRegular() && l.withheld(path):
