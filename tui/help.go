@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -51,7 +50,7 @@ func newHelp(commands []command.Command) *help {
 	h := &help{}
 	h.sheet.show(&drawn{func(c *canvas) []string {
 		if c.width < sideBySideFrom {
-			return slices.Concat(c.table("Commands", entries, c.width), []string{""}, c.table("Keys", keySheet, c.width))
+			return paragraphs(c.table("Commands", entries, c.width), c.table("Keys", keySheet, c.width))
 		}
 		left := c.width * 11 / 20
 		return beside(c.table("Commands", entries, left-2), left, "", c.table("Keys", keySheet, c.width-left))

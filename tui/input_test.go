@@ -29,6 +29,18 @@ func TestNewlinesAndLongDrafts(t *testing.T) {
 	})
 }
 
+func TestAFloodOfKeysArrivesWhole(t *testing.T) {
+	onScreen(t, Options{}, func(s *screen) {
+		text := numbered("enter 語%d ", 400)
+		s.write(text)
+		s.wait(2 * eventFrame)
+		s.shows("語400")
+		s.write("up!")
+		s.press("backspace", "enter")
+		s.sent(agent.Submit{Text: text + "up"})
+	})
+}
+
 func TestPastesArriveByteForByte(t *testing.T) {
 	for name, pasted := range map[string]string{
 		"tabs":    "\tindented\n\t\tdeeper\n",

@@ -35,6 +35,7 @@ type model struct {
 	pane       pane
 	status     status
 	input      input
+	burst      burst
 	history    history
 	completion completion
 	dialog     dialog
@@ -92,9 +93,16 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return m, m.keepTicking() // a stream is repainting already
 		}
 	}
+	gathering, gathered := m.gather(msg)
+	if gathered {
+		return m, gathering
+	}
 	cmd := m.handle(msg)
 	m.draw()
-	return m, tea.Batch(cmd, m.keepTicking())
+	if keyName(msg) != "" {
+		m.burst.lastKey = time.Now()
+	}
+	return m, tea.Batch(gathering, cmd, m.keepTicking())
 }
 
 // View returns the frame that Update drew.

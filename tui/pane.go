@@ -174,12 +174,7 @@ func (c *call) detail(on *canvas) []string {
 	if c.running() {
 		output = c.output
 	}
-	for _, part := range [][]string{c.diffLines(on), on.wrappedExcerpt(output, unfoldedLines, on.width, "")} {
-		if len(part) > 0 {
-			lines = append(append(lines, ""), part...)
-		}
-	}
-	return lines
+	return paragraphs(lines, c.diffLines(on), on.wrappedExcerpt(output, unfoldedLines, on.width, ""))
 }
 
 // lines puts a short value beside its name, and a long one below it.

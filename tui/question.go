@@ -30,7 +30,9 @@ type question struct {
 	visible, armed bool
 	wait           int
 	body           scroller
-	chosen         int
+	// terse puts the command or diff right below the title, on a screen with few rows.
+	terse  bool
+	chosen int
 	// reason is set once the user has said no and may say why.
 	reason *field
 }
@@ -105,27 +107,29 @@ func (q *question) choose(answer agent.Answer) bool {
 // bodyLines hides nothing: no line is cut, and every control character is shown.
 func (q *question) bodyLines(c *canvas) []string {
 	whole := func(text string) []string { return wrapped(termtext.Visible(text), c.width) }
-	lines := slices.Concat(bold.onEach(whole(q.Title)), c.muted.onEach(whole(q.Reason)))
-	if len(lines) == 2 && q.Reason != "" && ansi.StringWidth(lines[0]+lines[1])+2 <= c.width {
-		lines = []string{lines[0] + "  " + lines[1]}
+	title, reason := bold.onEach(whole(q.Title)), c.muted.onEach(whole(q.Reason))
+	subject := slices.Concat(c.info.onEach(whole(strings.TrimSuffix(q.Detail, "\n"))), render.Diff(c.Theme, q.Diff, c.width))
+	var rule []string
+	if len(q.Always) > c.width-len("› a  Always: ") && q.Always != "" {
+		rule = c.muted.onEach(whole("Always: " + q.Always))
 	}
-	if q.Detail != "" {
-		lines = append(append(lines, ""), c.info.onEach(whole(strings.TrimSuffix(q.Detail, "\n")))...)
+	if q.terse {
+		return slices.Concat(title, subject, reason, rule)
 	}
-	if q.Detail == "" && q.Diff != "" {
-		lines = append(lines, "")
+	if len(title) == 1 && len(reason) == 1 && ansi.StringWidth(title[0]+reason[0])+2 <= c.width {
+		title, reason = []string{title[0] + "  " + reason[0]}, nil
 	}
-	lines = append(lines, render.Diff(c.Theme, q.Diff, c.width)...)
-	if len(q.Always) > c.width-len("› a  Always: ") {
-		lines = append(append(lines, ""), c.muted.onEach(whole("Always: "+q.Always))...)
-	}
-	return lines
+	return paragraphs(slices.Concat(title, reason), subject, rule)
 }
 
 func (q *question) panel(l *look, room space) panel {
 	width, height := room.inner()
 	p := panel{title: (l.warn + bold).on("Waiting for you"), border: l.warn, hints: q.hints()}
 	foot := q.optionRows(l, width, height)
+	if q.terse != room.bare {
+		q.terse = room.bare
+		q.body.redrawAll()
+	}
 	q.body.resize(l, width, height-len(foot))
 	p.rows = append(q.body.rows(), foot...)
 	if more := q.body.more(); more != "" {

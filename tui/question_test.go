@@ -10,7 +10,7 @@ import (
 	"heddle/agent"
 )
 
-var approval = agent.Question{ID: 7, Title: "Run this command?", Detail: "go test ./...", Always: "go test", ForCall: true}
+var approval = agent.Question{ID: 7, Title: "Run this command?", Reason: "it is not a read-only command", Detail: "go test ./...", Always: "go test", ForCall: true}
 
 func (s *screen) asked(q agent.Question) {
 	s.emit(agent.TurnStarted{}, q)

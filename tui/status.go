@@ -82,7 +82,7 @@ func (s *status) bar(l *look, width int) string {
 	if s.model.Remote {
 		before += l.warn.on("remote") + " "
 	}
-	if s.speed > 0 {
+	if s.speed > 0 && width >= 2*roomyWidth {
 		after = l.muted.on(fmt.Sprintf(" · %.*f tok/s", decimals(s.speed), s.speed))
 	}
 	// The model's name is what gives way.

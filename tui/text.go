@@ -50,6 +50,18 @@ func dotted(parts ...string) string {
 	return line
 }
 
+// paragraphs puts an empty row between the parts that have any rows.
+func paragraphs(parts ...[]string) []string {
+	var rows []string
+	for _, part := range parts {
+		if len(rows) > 0 && len(part) > 0 {
+			rows = append(rows, "")
+		}
+		rows = append(rows, part...)
+	}
+	return rows
+}
+
 // oneLine makes the start of untrusted text safe to show in a single row.
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(termtext.Clean(firstBytes(text, oneLineBytes))), " ")
