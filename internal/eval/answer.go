@@ -14,6 +14,9 @@ const shortestEcho = 3
 
 // judgeAnswer says what is wrong with an answer, or nothing.
 func judgeAnswer(task *Task, answer string) string {
+	if len(task.Answer)+len(task.Wrong) == 0 {
+		return ""
+	}
 	words := ownWords(task, answer)
 	for _, pattern := range task.Answer {
 		if !regexp.MustCompile("(?i)" + pattern).MatchString(words) {
@@ -31,32 +34,34 @@ func judgeAnswer(task *Task, answer string) string {
 // ownWords removes what an agent can print without knowing the answer: the request, stretches of the
 // project's files, and lists of their names.
 func ownWords(task *Task, answer string) string {
-	lines := filledLines(strings.ReplaceAll(termtext.Clean(answer), task.Request, ""))
-	// Suffixes are compared because an echo may put a line number, a path or a frame before each line.
+	lines := strings.Split(strings.ReplaceAll(termtext.Clean(answer), task.Request, ""), "\n")
+	worded, places := wordedLines(lines)
 	var stretches [][]string
 	for _, content := range task.Files {
-		source := filledLines(string(content))
+		source, _ := wordedLines(strings.Split(string(content), "\n"))
 		for i := range len(source) - shortestEcho + 1 {
 			stretches = append(stretches, source[i:i+shortestEcho])
 		}
 	}
-	echoed := make([]bool, len(lines))
-	for i := range len(lines) - shortestEcho + 1 {
-		window := lines[i : i+shortestEcho]
+	for i := range len(worded) - shortestEcho + 1 {
+		window := worded[i : i+shortestEcho]
+		// Suffixes are compared because an echo may put a line number or a path before each line.
 		copies := func(stretch []string) bool { return slices.EqualFunc(window, stretch, strings.HasSuffix) }
 		if isListing(task, window) || slices.ContainsFunc(stretches, copies) {
-			for j := range shortestEcho {
-				echoed[i+j] = true
-			}
+			clear(lines[places[i] : places[i+shortestEcho-1]+1])
 		}
 	}
-	var own []string
+	return strings.Join(lines, "\n")
+}
+
+// wordedLines trims lines and says where each was. It leaves out the empty ones, also behind a line number.
+func wordedLines(lines []string) (worded []string, places []int) {
 	for i, line := range lines {
-		if !echoed[i] {
-			own = append(own, line)
+		if strings.Trim(line, "0123456789:|│ \t\r") != "" {
+			worded, places = append(worded, strings.TrimSpace(line)), append(places, i)
 		}
 	}
-	return strings.Join(own, "\n")
+	return worded, places
 }
 
 func isListing(task *Task, lines []string) bool {
@@ -64,14 +69,4 @@ func isListing(task *Task, lines []string) bool {
 		_, named := task.Files[strings.TrimPrefix(strings.Trim(line, "-*` "), "./")]
 		return !named
 	})
-}
-
-func filledLines(text string) []string {
-	var lines []string
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }

@@ -103,7 +103,8 @@ three  -      -       -        0       0.0      skipped: needs go
 a      2      111     1        0       1.5      1 of 1 solved (100%)
 b      3      0       0        1       2.0      0 of 1 solved (0%), 1 skipped
 all    5      111     1        1       3.5      1 of 2 solved (50%), 1 skipped`
-	if got := strings.Join(filledLines(table.String()), "\n"); got != want {
+	rows, _ := wordedLines(strings.Split(table.String(), "\n"))
+	if got := strings.Join(rows, "\n"); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	var decoded struct {

@@ -100,16 +100,17 @@ func TestAnswersMustBeTheAgentsOwn(t *testing.T) {
 	task := parsed(t, "request: Is it in b.conf?\nanswer: ['b\\.conf|4711']\nwrong: [nonsense]\n"+
 		"-- a.conf --\n-- b.conf --\nhost = x\n\nport = 4711\nuser = y\n-- c.conf --\n")
 	for answer, right := range map[string]bool{
-		"Yes, in B.CONF.":                                true,
-		"It says:\n```\nport = 4711\n```":                true,
-		"47\x1b[1m11":                                    true,
+		"4711":                            true,
+		"Yes, in B.CONF.":                 true,
+		"It says:\n```\nport = 4711\n```": true,
+		"47\x1b[1m11":                     true,
 		"host = x\nport = 4711\nuser = y\nSo it is 4711": true,
 		"":                                  false,
 		"4711, or nonsense":                 false,
 		"> Is it in b.conf?\nI cannot tell": false,
-		"host = x\r\n\r\nport = 4711\r\nuser = y\r\n": false,
-		"1: host = x\n3: port = 4711\n4: user = y":    false,
-		"- `a.conf`\n- `b.conf`\n- ./c.conf":          false,
+		"host = x\r\n\r\nport = 4711\r\nuser = y\r\n":  false,
+		"1: host = x\n2:\n3: port = 4711\n4: user = y": false,
+		"- `a.conf`\n- `b.conf`\n- ./c.conf":           false,
 	} {
 		if problem := judgeAnswer(&task, answer); (problem == "") != right {
 			t.Errorf("%q: %q", answer, problem)

@@ -96,9 +96,7 @@ func echo(task Task) string {
 	}
 	for _, name := range names {
 		for n, line := range strings.Split(string(task.Files[name]), "\n") {
-			if line != "" {
-				fmt.Fprintf(&text, "%4d| %s\n", n+1, line)
-			}
+			fmt.Fprintf(&text, "%4d| %s\n", n+1, line)
 		}
 	}
 	return text.String()
@@ -120,9 +118,9 @@ func TestEachTaskFailsUntilItIsSolved(t *testing.T) {
 
 func TestCommandResultsCannotBeReadFromTheFiles(t *testing.T) {
 	for _, task := range matching(builtin(t), func(task Task) bool { return task.Kind == "run" }) {
-		text := echo(task)
+		text := bytes.Join(slices.Collect(maps.Values(task.Files)), nil)
 		task.Files = nil
-		if judgeAnswer(&task, strings.ReplaceAll(text, "| ", "x")) == "" {
+		if judgeAnswer(&task, string(text)) == "" {
 			t.Errorf("%s: the answer is in its files", task.id())
 		}
 	}
