@@ -151,6 +151,9 @@ func fold(name string) string {
 
 // among reports whether word is in a list separated by spaces.
 func among(word, list string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
 	for entry := range strings.FieldsSeq(list) {
 		if entry == word {
 			return true

@@ -34,7 +34,6 @@ func (p *parser) jsonCalls(marked bool) ([]draft, error) {
 	case drafts == nil:
 		// A call that is nested in other data is data, so the scan goes on behind it.
 		p.spent = p.pos
-		const enoughToTell = 200
 		if errors.Is(err, errCut) && p.pos-start > enoughToTell {
 			p.starved = false
 		}
@@ -59,8 +58,9 @@ func (p *parser) unwrap(v value, marked, partial bool) []draft {
 		}
 		return drafts
 	}
+	isWrapper := v.find(argumentKeys) < 0
 	for _, m := range v.members {
-		if key := fold(m.key); among(key, wrapperKeys) && m.members != nil && v.find(argumentKeys) < 0 {
+		if key := fold(m.key); isWrapper && m.members != nil && among(key, wrapperKeys) {
 			return p.unwrap(m.value, marked || strings.HasSuffix(key, "calls") && key != "calls", partial)
 		}
 	}
@@ -96,7 +96,7 @@ func (p *parser) named(name string, others value, sure, partial bool) []draft {
 			return []draft{flat}
 		case partial && len(others.members) == 0 && p.tools.begins(name):
 			return []draft{flat}
-		case !p.tools.distinct(name):
+		case !p.tools.distinct(name) || others.find("description") >= 0:
 			return nil
 		}
 		// Many a configuration file has a name and a command.

@@ -45,8 +45,11 @@ func (g *Gate) Pass(piece string) (shown chat.Delta) {
 			break
 		}
 		switch p.role {
-		case prose, attempt:
+		case prose:
 			text.WriteString(s.text[p.start:p.end])
+		case attempt:
+			text.WriteString(s.text[p.start:p.end])
+			g.proseStart = p.end
 		case thought:
 			thinking.WriteString(s.text[p.start:p.end])
 		case markup, thoughtEnd, result:
@@ -62,8 +65,9 @@ func (g *Gate) step() (piece, bool) {
 	before := *s
 	s.starved, s.called = false, false
 	p := s.next()
-	g.holding = p.role == attempt &&
-		judge(s.text[max(g.proseStart, p.start-nearby):p.start], "", p.form) == meant
+	// The prose before a call that is being held has not changed, so it is not judged again.
+	g.holding = p.role == attempt && (g.holding ||
+		judge(s.text[max(g.proseStart, p.start-nearby):p.start], "", p.form) == meant)
 	g.shut = g.holding && p.err == nil && !s.starved
 	if !s.starved && !g.shut {
 		return p, true

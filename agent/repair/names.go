@@ -122,6 +122,9 @@ func (t toolset) begins(name string) bool {
 // bareName strips the namespaces, counters and stray tokens that models attach to a name.
 func bareName(name string) string {
 	name = strings.TrimSpace(name)
+	if _, addressee, found := strings.Cut(name, " to="); found {
+		name = addressee
+	}
 	for _, namespace := range []string{"functions.", "functions:", "functions/", "function.", "default_api.", "default_api:", "tools.", "tool.", "tool:", "repo_browser.", "container.", "mcp__"} {
 		name = strings.TrimPrefix(name, namespace)
 	}

@@ -2,6 +2,12 @@ package repair
 
 import "strings"
 
+const (
+	maxRereads = 8
+	// enoughToTell is how long a stream waits for unfinished text that shows no sign of being a call.
+	enoughToTell = 200
+)
+
 // parser reads calls in any syntax. Its methods return no drafts when no call starts at the cursor, and drafts
 // beside an error when one starts but is not whole.
 type parser struct {
@@ -9,6 +15,8 @@ type parser struct {
 	tools toolset
 	// spent is where the last text ended that was read at length and proved to be no call.
 	spent int
+	// wasted counts the bytes read in vain. A bound on it keeps text that is built to be read again and again linear.
+	wasted int
 	// wrapped says that markup announced the call at hand, and ambiguous that it could well be data.
 	wrapped, ambiguous bool
 	// toolFence says that the cursor is in a fence whose language announces calls.
@@ -44,6 +52,10 @@ func (p *parser) closer() bool {
 
 // announcedCall reads one call behind any opening markup.
 func (p *parser) announcedCall() ([]draft, error) {
+	if p.wasted > maxRereads*len(p.text)+maxTag {
+		return []draft{{}}, errBroken
+	}
+	from := p.pos
 	p.skip(", \t\r\n")
 	alone, announced := p.startsLine(), false
 	for p.try(p.opener) {
@@ -62,7 +74,9 @@ func (p *parser) announcedCall() ([]draft, error) {
 			}
 			return drafts, err
 		}
+		p.wasted += p.pos - start
 	}
+	p.wasted += start - from
 	// Markup on a line of its own was meant as a call, whatever it holds.
 	p.pos = start
 	if announced && alone && (p.startsLine() || p.atEnd() || p.sees("{", "[", "<")) || alone && p.seesCutTag() {

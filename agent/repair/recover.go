@@ -13,6 +13,9 @@ import (
 	"heddle/internal/chat"
 )
 
+// maxCalls is far more than a model writes in one reply, unless it is stuck repeating itself.
+const maxCalls = 100
+
 // Found is what a reply's text holds.
 type Found struct {
 	// Calls are mended and valid, and have no IDs.
@@ -96,6 +99,13 @@ func split(content string, tools []chat.ToolSpec) reply {
 
 // decide runs all the calls that are meant, or none.
 func (r reply) decide() Found {
+	count := 0
+	for _, a := range r.attempts {
+		count += len(a.drafts)
+	}
+	if count > maxCalls {
+		return Found{Text: strings.TrimSpace(r.prose[0]), Problem: fmt.Sprintf("no tool call ran: a reply may hold at most %d. Send a few at a time", maxCalls)}
+	}
 	var found Found
 	var text strings.Builder
 	verdicts := r.verdicts()
@@ -133,7 +143,11 @@ func (r reply) verdicts() []verdict {
 		for last = first + 1; last < len(verdicts) && strings.TrimSpace(r.prose[last]) == ""; last++ {
 			weakest = min(weakest, r.attempts[last].form)
 		}
-		v := judge(r.prose[first], r.prose[last], weakest)
+		after := r.prose[last]
+		if weakest == markedForm && hasDebris(after) {
+			after = ""
+		}
+		v := judge(r.prose[first], after, weakest)
 		if v == doubted {
 			strongestDoubt = max(strongestDoubt, weakest)
 		}
@@ -155,10 +169,12 @@ var debris = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^["']|["']\s*\}\s*\}\s*(</\w+>\s*)?$|</[^<>\s]*(parameter|arg_value|content|_string)>`)
 })
 
+func hasDebris(after string) bool { return after != "" && debris().MatchString(after) }
+
 func (r reply) callsOf(i int) ([]chat.Call, error) {
 	a := r.attempts[i]
 	err := a.err
-	if after := r.prose[i+1]; err == nil && after != "" && debris().MatchString(after) {
+	if err == nil && hasDebris(r.prose[i+1]) {
 		err = errBroken
 	}
 	if err != nil {

@@ -52,7 +52,7 @@ type scanState struct {
 	innerFences int
 	// verbatim says that the rest of the line is code or a quotation.
 	verbatim bool
-	// final says that the model has declared the rest to be its answer.
+	// final says that the rest is an answer or the echo of a result, and so no place for a call.
 	final          bool
 	spoken, called bool
 }
@@ -98,6 +98,9 @@ func (s *scanner) read() piece {
 	case s.called && s.seesResult():
 		s.exhaust()
 		return piece{role: result}
+	case b == '<' && s.startsLine() && s.take("<tool_response>", "<tool_result>"):
+		s.final = true
+		return piece{}
 	case b == '`' || b == '~':
 		return s.code()
 	}
@@ -129,7 +132,7 @@ func (s *scanner) plain(belongs func(byte) bool) piece {
 }
 
 func (s *scanner) mayStartWithWord() bool {
-	if s.pos > 0 && isWord(s.text[s.pos-1]) {
+	if s.spoken && isWord(s.text[s.pos-1]) {
 		return false
 	}
 	if s.startsLine() || !s.spoken {
@@ -154,7 +157,7 @@ func (s *scanner) attempt(marked bool) (piece, bool) {
 	switch {
 	case s.final:
 		p.form = quotedForm
-	case s.wrapped || drafts != nil && s.text[s.pos-1] == '>':
+	case s.wrapped || strings.HasSuffix(s.text[:s.pos], ">"):
 		p.form = markedForm
 	case s.ambiguous:
 		p.form = dataForm
@@ -180,6 +183,7 @@ func (s *scanner) code() piece {
 			return p
 		}
 	}
+	s.wasted += s.pos - inside
 	s.pos = inside
 	if ticks[0] == '`' && s.codeSpan(ticks) {
 		return piece{}

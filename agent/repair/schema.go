@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -82,19 +83,22 @@ func (s schema) fit(v value) (value, error) {
 	if v.kind == untyped && (s.allows(stringKind) || choices[0].Type == nil && !startsStructure(v.text)) {
 		v.kind = stringKind
 	}
+	var converted []value
 	var failure error
-	for _, converting := range []bool{false, true} {
-		for _, choice := range choices {
-			fitted, err := choice.fitOne(v)
-			if err == nil && (converting || fitted.kind == v.kind) {
-				return fitted, nil
-			}
-			if failure == nil {
-				failure = err
-			}
+	for _, choice := range choices {
+		switch fitted, err := choice.fitOne(v); {
+		case err != nil:
+			failure = cmp.Or(failure, err)
+		case fitted.kind == v.kind:
+			return fitted, nil
+		default:
+			converted = append(converted, fitted)
 		}
 	}
-	return v, failure
+	if converted == nil {
+		return v, failure
+	}
+	return converted[0], nil
 }
 
 func startsStructure(text string) bool {

@@ -40,6 +40,9 @@ func (c *cursor) readTag() (t tag, ok bool) {
 	c.take("<")
 	t.closing = c.take("/")
 	t.name = c.run(func(b byte) bool { return isName(b) || b == '|' || b == ':' || b >= 0x80 })
+	if t.name == "|" && c.take("/") {
+		t.closing, t.name = true, c.run(func(b byte) bool { return isName(b) || b == '|' })
+	}
 	t.word = strings.TrimPrefix(fold(t.name[strings.LastIndexByte(t.name, ':')+1:]), "dsml")
 	t.special = strings.ContainsAny(t.name, "|｜") && !strings.Contains(t.name, "DSML")
 	if c.take("=") {
@@ -89,7 +92,7 @@ func (t tag) ends() bool {
 }
 
 func (t tag) opensCall() bool { return t.wraps() && !t.ends() }
-func (t tag) endsCall() bool  { return t.ends() && (t.wraps() || !t.closing) }
+func (t tag) endsCall() bool  { return t.ends() && (t.wraps() || !t.closing || t.name == "s") }
 
 // startsResult reports whether the tag opens a tool's result or another's turn, which a model can only have made up.
 func (t tag) startsResult() bool {

@@ -28,12 +28,9 @@ func (s *scanner) channel() (role, bool) {
 		}
 	}
 	switch {
-	case s.pos == 0 && s.try(func() bool { return s.take("analysis") && 'A' <= s.peek() && s.peek() <= 'Z' }):
+	case s.pos == 0 && s.try(func() bool { return s.take("analysis") && isLetter(s.peek()) }):
 		s.thoughtClosers = tokenlessHeaders
-	case s.try(func() bool {
-		alone := s.startsLine()
-		return s.take("</think>") && (alone || s.endsLine() || s.sees("<", "{", "[") || s.previous(s.pos-len("</think>")) == '.')
-	}):
+	case s.try(s.orphanCloser):
 		s.spoken, s.called = false, false
 		return thoughtEnd, true
 	case s.take("<|channel|>final<|message|>", "assistantfinal"):
@@ -69,4 +66,10 @@ func (s *scanner) thinking() piece {
 		s.pos = len(s.text)
 	}
 	return piece{role: thought}
+}
+
+// orphanCloser consumes the end of a thinking block that has no start, unless the prose is merely naming it.
+func (s *scanner) orphanCloser() bool {
+	before := s.previous(s.pos)
+	return s.take("</think>") && (before == '\n' || before == '.' || s.endsLine() || s.sees("<", "{", "["))
 }

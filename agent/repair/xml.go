@@ -51,6 +51,8 @@ func (p *parser) textBody(name string, open tag) ([]draft, error) {
 	}
 	text, _, found := strings.Cut(p.rest()[:end], "</"+open.name+">")
 	if !found {
+		p.wasted += end
+		p.starved = p.starved || end == len(p.rest()) && end < enoughToTell
 		return nil, nil
 	}
 	p.pos += len(text) + len("</>") + len(open.name)

@@ -101,7 +101,7 @@ var hostile = map[string]string{
 	"table":     strings.Repeat("|h", 10) + "\n" + strings.Repeat("|-", 10) + strings.Repeat("\n|a|b|c|d|e|f|g|h|i|x", 2000),
 	"brackets":  strings.Repeat("[a](", 4000) + "x",
 	"emphasis":  strings.Repeat("*a ", 600) + strings.Repeat("a* ", 600) + "x",
-	"images":    strings.Repeat("![", 500) + "x" + strings.Repeat("](x)", 500),
+	"images":    strings.Repeat("![", 500) + "x" + strings.Repeat("](x)", 500) + "x",
 }
 
 func TestHostileTextIsShownToItsEnd(t *testing.T) {
