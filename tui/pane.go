@@ -182,7 +182,7 @@ func (a argument) lines(on *canvas, limit int) []string {
 	label := on.muted.on(oneLine(a.name) + ":")
 	start, omitted := excerpt(a.value, limit)
 	value := on.noted(wrapped(termtext.Visible(start), on.width-2), omitted, on.width-2)
-	if len(value) == 1 && len(a.name)+len(start)+2 <= on.width {
+	if len(value) == 1 && len(a.name)+len(start)+2 <= on.width && strings.TrimSpace(start) == start {
 		return []string{cut(label+" "+value[0], on.width)}
 	}
 	lines := []string{cut(label, on.width)}
