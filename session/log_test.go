@@ -154,7 +154,7 @@ func TestALogCutAtAnyByteKeepsItsWholeLinesAndGoesOn(t *testing.T) {
 	entries := []Entry{said(chat.User, "一"), said(chat.Assistant, "two")}
 	log := stored(t, store, entries...)
 	whole := must(os.ReadFile(log.Path()))
-	for cut := range len(whole) {
+	for cut := range whole {
 		check(t, os.WriteFile(log.Path(), whole[:cut], 0o600))
 		resumed, _, err := store.Open(log.ID())
 		check(t, err)

@@ -64,6 +64,8 @@ func Main() int {
 		return exitInterrupted
 	case err == nil:
 		return 0
+	case !started && cmd == root:
+		err = usage(fmt.Errorf("%w\nRun `heddle --help` for usage, or `heddle run PROMPT` to send a prompt", err))
 	case !started:
 		err = usage(fmt.Errorf("%w\nRun `%s --help` for usage", err, cmd.CommandPath()))
 	}

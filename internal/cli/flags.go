@@ -24,7 +24,7 @@ func (f *flags) register(root *cobra.Command) {
 	set.StringVar(&f.Host, "host", "", "the model server's `address`")
 	set.IntVar(&f.NumCtx, "num-ctx", 0, "the context window, in `tokens`")
 	set.StringVar(&f.Profile, "profile", "", "the `name` of a profile in the config")
-	set.StringVar((*string)(&f.Mode), "mode", "", "what runs without asking: `plan|ask|edits|auto`")
+	set.StringVar((*string)(&f.Mode), "mode", "", "the permission `mode`: plan, ask, edits or auto")
 	set.BoolVar(&f.unconfined, "unconfined", false, "let auto mode run commands without a sandbox; meant for containers")
 	set.StringVar(&f.debug, "debug", "", "log the requests to the model server in a `file`")
 

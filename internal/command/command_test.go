@@ -118,7 +118,8 @@ func TestConfigSetsAndUnsetsInEitherFileAndShowsWhatWins(t *testing.T) {
 	d.run("/config set options.num_ctx 9000", "config.yaml", "options.num_ctx: 4096  (flag)")
 	d.run("/config set --project systemPrompt.append Be kind: always", config.ProjectFile)
 	d.has(d.settings().Prompt.Append, "Be kind: always")
-	d.run("/config", "systemPrompt.append", "OLLAMA_HOST")
+	d.run("/config", "systemPrompt.append", "OLLAMA_HOST", ollamatest.ModelName)
+	d.run("/config get model", ollamatest.ModelName)
 	d.run("/config unset --project systemPrompt.append", "not set")
 }
 
