@@ -25,7 +25,7 @@ func New(at chat.Endpoint, transport http.RoundTripper) (*Client, error) {
 	server, err := endpoint.New(endpoint.Kind{Name: "Ollama", Port: "11434", Fixes: map[chat.Fault]string{
 		chat.Unreachable:  "Start it with `ollama serve`, or run `heddle setup`.",
 		chat.ModelMissing: "Download it or pick another with /model, or run `heddle setup`.",
-		chat.Unauthorized: "A cloud model needs `ollama signin` and cloud features on; a proxy may need an API key in the config.",
+		chat.Unauthorized: "A cloud model needs `ollama signin` and cloud features on; a proxy may need apiKeyEnv in the config.",
 	}}, at, transport)
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ var symptoms = []symptom{
 	{
 		chat.NoToolSupport,
 		[]string{"does not support tools", "requires --jinja", "--enable-auto-tool-choice"},
-		"The server offers no tool calls for this model", "Set the model's dialect to strict, or pick another model with /model.",
+		"The server offers no tool calls for this model", "Set toolCalls in the config to strict, or pick another model with /model.",
 	},
 	{
 		chat.OtherFault,
@@ -75,7 +75,7 @@ var symptoms = []symptom{
 	{
 		chat.OtherFault,
 		[]string{"invalid json schema", "failed to parse grammar"},
-		"The server refused the reply's schema", "Set the model's dialect to native, or switch off the MCP tool that was added last.",
+		"The server refused the reply's schema", "Set toolCalls in the config to native, or switch off the MCP tool that was added last.",
 	},
 	{
 		chat.OtherFault,
@@ -123,7 +123,7 @@ func (s *Server) Refused(status int, text, model string) *chat.Failure {
 }
 
 func (s *Server) unauthorized(quoted string) *chat.Failure {
-	fix := cmp.Or(s.Fixes[chat.Unauthorized], "Put its API key in an environment variable, and name that variable in the config.")
+	fix := cmp.Or(s.Fixes[chat.Unauthorized], "Put its API key in an environment variable, and name that variable with apiKeyEnv in the config.")
 	if s.key != "" {
 		fix = fmt.Sprintf("Check the key in $%s.", s.keyVariable)
 	} else if s.keyVariable != "" {

@@ -132,7 +132,7 @@ func (j *job) checkCall(ctx context.Context, model chat.Model, use prompt.Plan) 
 	if !slices.ContainsFunc(calls, func(call chat.Call) bool { _, err := repair.Mend(call, tools); return err == nil }) {
 		fix := "Pick a larger model with /model."
 		if use.Dialect == chat.Native {
-			fix = "Set the model's dialect to strict or guided, or pick a larger model with /model."
+			fix = "Set toolCalls in the config to strict or guided, or pick a larger model with /model."
 		}
 		said := cmp.Or(strings.TrimSpace(reply.Message.Text), "nothing")
 		return Check{Health: Failing, Detail: fmt.Sprintf("Asked to read a file, the model made no valid call. It said %.80q.", said), Fix: fix}
