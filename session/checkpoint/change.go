@@ -23,7 +23,11 @@ type State struct {
 	Mode   fs.FileMode `json:"mode,omitempty"`
 }
 
-const unsavedPrefix = "unsaved:"
+const (
+	unsavedPrefix = "unsaved:"
+	// elsewhere is the digest, before its move, of a file that came from a place that no snapshot covers.
+	elsewhere = unsavedPrefix + "elsewhere"
+)
 
 func (s State) exists() bool  { return s != State{} }
 func (s State) isLink() bool  { return s.Mode.Type() == fs.ModeSymlink }

@@ -57,7 +57,7 @@ func (s *Store) renderFile(change Change) string {
 	from, to := s.label("a/", change.Path, change.Before), s.label("b/", change.Path, change.After)
 	header := "--- " + from + "\n+++ " + to + "\n"
 	note := ""
-	if change.Before.exists() && change.After.exists() && change.Before.Mode != change.After.Mode {
+	if change.Before.Mode != 0 && change.After.exists() && change.Before.Mode != change.After.Mode {
 		note = fmt.Sprintf("Mode %v becomes %v\n", change.Before.Mode, change.After.Mode)
 	}
 	before, beforeErr := s.get(change.Before)

@@ -92,7 +92,9 @@ func (p planner) skip(path, reason string) {
 
 func (p planner) dropUnrestorable() {
 	for path, step := range p.steps {
-		if step.Before.unsaved() || step.After.unsaved() {
+		if step.After.Digest == elsewhere {
+			p.skip(path, "it was moved here from a place that undo does not cover")
+		} else if step.Before.unsaved() || step.After.unsaved() {
 			p.skip(path, "it was too large or unreadable to save")
 		} else if _, err := p.get(step.After); err != nil {
 			p.skip(path, err.Error())

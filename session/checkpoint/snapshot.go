@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -18,6 +19,7 @@ type Snapshot struct {
 
 	store   *Store
 	release func()
+	taken   time.Time
 	// One of these is set: the states of named paths, or the whole tree.
 	paths map[string]State
 	tree  records
@@ -33,7 +35,7 @@ func (s *Store) Snapshot(ctx context.Context, paths []string) (*Snapshot, error)
 	if err != nil {
 		return nil, s.saveError(err)
 	}
-	snapshot := &Snapshot{store: s, release: release}
+	snapshot := &Snapshot{store: s, release: release, taken: time.Now()}
 	if paths == nil {
 		err = snapshot.saveTree(ctx)
 	} else {
@@ -170,7 +172,7 @@ func (s *Snapshot) compareTree(ctx context.Context) (changes []Change, err error
 		return nil, err
 	}
 	s.store.remember(scan.found, len(scan.stale))
-	kept := len(scan.found)
+	kept, movedIn := len(scan.found), s.movedIn()
 	for _, after := range scan.stale {
 		var before State
 		if r := s.tree[after.Path]; r != nil {
@@ -178,9 +180,13 @@ func (s *Snapshot) compareTree(ctx context.Context) (changes []Change, err error
 		} else {
 			kept--
 		}
-		if before != after.State {
-			changes = append(changes, Change{s.store.absolute(after.Path), before, after.State})
+		if before == after.State {
+			continue
 		}
+		if movedIn(after) {
+			before = State{Digest: elsewhere}
+		}
+		changes = append(changes, Change{s.store.absolute(after.Path), before, after.State})
 	}
 	if kept < len(s.tree) {
 		for relative, before := range s.tree {
@@ -190,4 +196,23 @@ func (s *Snapshot) compareTree(ctx context.Context) (changes []Change, err error
 		}
 	}
 	return changes, nil
+}
+
+// movedIn returns a test for files that are older than the snapshot and not in it. They came from outside the
+// project or from an ignored path, where undo cannot return them, so it must not remove what may be the only copy.
+func (s *Snapshot) movedIn() func(*record) bool {
+	inodes := sync.OnceValue(func() map[uint64]bool {
+		known := make(map[uint64]bool, len(s.tree))
+		for _, r := range s.tree {
+			known[r.Stamp.Inode] = true
+		}
+		return known
+	})
+	return func(r *record) bool {
+		if before := s.tree[r.Path]; !r.Stamp.Mode.IsRegular() || before != nil && before.Stamp.Inode == r.Stamp.Inode {
+			return false
+		}
+		born, ok := birthOf(s.store.absolute(r.Path))
+		return ok && safelyBefore(born, s.taken) && !inodes()[r.Stamp.Inode]
+	}
 }

@@ -16,10 +16,13 @@ type stamp struct {
 
 // settled reports whether any change after now is sure to give another stamp. File systems keep time in ticks,
 // and a second write within the same tick would go unseen.
-func (s stamp) settled(now time.Time) bool {
+func (s stamp) settled(now time.Time) bool { return safelyBefore(s.Changed, now) }
+
+// safelyBefore reports whether a file's time lies more than a tick before now. A round time means long ticks.
+func safelyBefore(nanoseconds int64, now time.Time) bool {
 	tick := 50 * time.Millisecond
-	if s.Changed%int64(10*time.Millisecond) == 0 {
-		tick = 2*time.Second + tick
+	if nanoseconds%int64(10*time.Millisecond) == 0 {
+		tick += 2 * time.Second
 	}
-	return s.Changed < now.Add(-tick).UnixNano()
+	return nanoseconds < now.Add(-tick).UnixNano()
 }

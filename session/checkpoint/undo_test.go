@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 )
@@ -135,6 +136,22 @@ func TestFileToolsAreCoveredAnywhere(t *testing.T) {
 	f.record([]string{f.project + "/.env", filepath.Dir(f.project) + "/x/y/z"}, func() { f.user("echo 1 > .env; mkdir -p ../x/y; echo 1 > ../x/y/z") })
 	f.undo()
 	f.user(`test "$(cat .env)" = 0; test ! -e ../x`)
+}
+
+func TestAFileMovedInFromAnUncoveredPlaceIsKept(t *testing.T) {
+	f := newFixture(t, "echo data/live > .gitignore; mkdir data; echo 1 > data/live; echo 2 > data/seed; echo 3 > ../download")
+	born, ok := birthOf(filepath.Dir(f.project) + "/download")
+	if !ok {
+		t.Skip("this file system keeps no creation times")
+	}
+	for !safelyBefore(born, time.Now()) {
+		time.Sleep(20 * time.Millisecond)
+	}
+	f.command("mv data archive; mv ../download .; echo 4 > new")
+	if plan := f.undo(); !strings.Contains(plan.Summary, "download: it was moved here") {
+		t.Error(plan.Summary)
+	}
+	f.user(`test "$(cat archive/live data/seed download | xargs)" = "1 2 3"; test ! -e new; test ! -e archive/seed`)
 }
 
 func TestGitAndIgnoredFilesAreLeftOut(t *testing.T) {
