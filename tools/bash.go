@@ -47,7 +47,7 @@ func (w *workspace) bash(_ context.Context, args bashArgs, in Input) (Action, er
 		program, flags := shell()
 		cmd := child.Command(w.project, w.hidden, program, append(flags, args.Command)...)
 		cmd.Env = append(cmd.Env, unattended...)
-		run := execution{cmd: cmd, lent: lent, timeout: args.timeout()}
+		run := execution{cmd: cmd, lent: lent, timeout: args.timeout(), backgrounds: args.backgrounds()}
 		if err := run.complete(ctx); err != nil {
 			return errorResult(fmt.Errorf("the command did not start: %w", err))
 		}
@@ -67,6 +67,10 @@ func (a bashArgs) timeout() time.Duration {
 	return time.Duration(min(seconds, maxTimeout.Seconds()) * float64(time.Second))
 }
 
+func (a bashArgs) backgrounds() bool {
+	return strings.Contains(strings.NewReplacer("&&", "", ">&", "", "&>", "", "|&", "").Replace(a.Command), "&")
+}
+
 func shell() (program string, flags []string) {
 	switch path, err := exec.LookPath("bash"); {
 	case err == nil:
@@ -82,6 +86,8 @@ type execution struct {
 	cmd     *exec.Cmd
 	lent    Runtime
 	timeout time.Duration
+	// backgrounds tells survivors that the model asked for from helpers that were about to end anyway.
+	backgrounds bool
 
 	output capture
 	// stopped says why the command was ended, if it was.
@@ -111,7 +117,7 @@ func (e *execution) complete(ctx context.Context) error {
 	} else {
 		waitFor(drained, grace)
 	}
-	if family.Kill() && e.stopped == "" {
+	if family.Kill() && e.backgrounds && e.stopped == "" {
 		e.advice = "Background processes were stopped. Start and use a server in one command."
 	}
 	waitFor(drained, drainLimit)

@@ -17,6 +17,9 @@ import (
 	"heddle/tools/syntax"
 )
 
+// maxKeptDiff bounds the diff in a result, which is logged. The one shown for approval is whole.
+const maxKeptDiff = 1 << 20
+
 // change is a new version of a file, ready to be shown and written.
 type change struct {
 	at   place
@@ -47,7 +50,7 @@ func (c *change) action(done string) Action {
 		return telling(c.at, errorResult(fmt.Errorf("%s is read-only. Ask the user before making it writable", c.at.name)))
 	}
 	diff := c.diff()
-	result := chat.Result{Status: chat.OK, Text: done, Summary: diffSummary(diff), Diff: diff, View: &c.view}
+	result := chat.Result{Status: chat.OK, Text: done, Summary: diffSummary(diff), Diff: head(diff, maxKeptDiff), View: &c.view}
 	if c.edit.Repair != "" {
 		result.Repairs = []string{c.edit.Repair}
 		result.Text += " Mended: " + c.edit.Repair + "."

@@ -15,9 +15,8 @@ const maxNeedles = 32
 // matcher finds the lines that match an expression. Go's regexp is slow, so it only sees lines with a needle.
 type matcher struct {
 	expression *regexp.Regexp
-	// needles holds texts of which every match has one. They are in lower case when folded is set.
-	needles [][]byte
-	folded  bool
+	// needles holds texts of which every match has one.
+	needles []needle
 	// repair says how the pattern was read, if not as it was sent.
 	repair string
 }
@@ -48,13 +47,7 @@ func newMatcher(pattern, repair string) *matcher {
 	parsed, _ := syntax.Parse(pattern, syntax.Perl)
 	m := &matcher{expression: expression, repair: repair}
 	for _, literal := range required(parsed) {
-		m.needles = append(m.needles, []byte(string(literal.Rune)))
-		m.folded = m.folded || literal.Flags&syntax.FoldCase != 0
-	}
-	for i, needle := range m.needles {
-		if m.folded {
-			m.needles[i] = lowerASCII(nil, needle)
-		}
+		m.needles = append(m.needles, needlesFor(string(literal.Rune), literal.Flags&syntax.FoldCase != 0)...)
 	}
 	return m
 }
@@ -94,29 +87,13 @@ func shortest(literals []*syntax.Regexp) int {
 	return len(slices.MinFunc(literals, func(a, b *syntax.Regexp) int { return len(a.Rune) - len(b.Rune) }).Rune)
 }
 
-// lowerASCII keeps every offset, which bytes.ToLower does not.
-func lowerASCII(buffer, text []byte) []byte {
-	buffer = append(buffer[:0], text...)
-	for i, c := range buffer {
-		if c-'A' <= 'Z'-'A' {
-			buffer[i] = c + 'a' - 'A'
-		}
-	}
-	return buffer
-}
-
 // each calls visit with every matching line, its number and where the match starts, until visit returns false.
-func (m *matcher) each(text []byte, scratch *[]byte, visit func(number int, line []byte, at int) bool) {
-	haystack := text
-	if m.folded {
-		*scratch = lowerASCII(*scratch, text)
-		haystack = *scratch
-	}
-	var room [maxNeedles]int
+func (m *matcher) each(text []byte, visit func(number int, line []byte, at int) bool) {
+	var room [2 * maxNeedles]int
 	ahead := room[:len(m.needles)]
 	number, counted := 1, 0
 	for from := 0; from < len(text); {
-		hit := m.next(haystack, from, ahead)
+		hit := m.next(text, from, ahead)
 		if hit == len(text) {
 			return
 		}
@@ -133,17 +110,13 @@ func (m *matcher) each(text []byte, scratch *[]byte, visit func(number int, line
 }
 
 // next returns the first candidate at or after from. Remembering each needle's place in ahead keeps the scan linear.
-func (m *matcher) next(haystack []byte, from int, ahead []int) int {
+func (m *matcher) next(text []byte, from int, ahead []int) int {
 	if len(ahead) == 0 {
 		return from
 	}
 	for i, needle := range m.needles {
 		if from == 0 || ahead[i] < from {
-			if ahead[i] = len(haystack); len(needle) <= len(haystack)-from {
-				if at := bytes.Index(haystack[from:], needle); at >= 0 {
-					ahead[i] = from + at
-				}
-			}
+			ahead[i] = needle.index(text, from)
 		}
 	}
 	return slices.Min(ahead)

@@ -15,9 +15,9 @@ const firstRead = 64 << 10
 
 // fileScanner reads many files beneath a root. It keeps their folder open and reuses its memory.
 type fileScanner struct {
-	root, folder    *os.Root
-	folderName      string
-	buffer, scratch []byte
+	root, folder *os.Root
+	folderName   string
+	buffer       []byte
 }
 
 func (s *fileScanner) leave() {

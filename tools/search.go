@@ -127,7 +127,7 @@ func (h *hunt) scan(files *fileScanner, file string, found *findings) {
 		if len(found.lines[i]) > maxMatches || i > 0 && h.matches.Load() > 0 {
 			continue
 		}
-		m.each(text, &files.scratch, func(number int, line []byte, at int) bool {
+		m.each(text, func(number int, line []byte, at int) bool {
 			found.lines[i] = append(found.lines[i], fmt.Sprintf("%s:%d:%s", oneLine(h.prefix+file), number, excerpt(line, at)))
 			if i == 0 {
 				h.matches.Add(1)

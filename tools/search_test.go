@@ -64,7 +64,7 @@ func TestPrefilterLosesNoLine(t *testing.T) {
 				want = append(want, i+1)
 			}
 		}
-		newMatcher(pattern, "").each([]byte(text), new([]byte), func(number int, _ []byte, _ int) bool {
+		newMatcher(pattern, "").each([]byte(text), func(number int, _ []byte, _ int) bool {
 			got = append(got, number)
 			return true
 		})

@@ -39,8 +39,7 @@ func testServer() *sdk.Server {
 		Text string `json:"text,omitempty"`
 	}
 	server := sdk.NewServer(&sdk.Implementation{Name: "test"}, nil)
-	var add func(name string, answer func(context.Context, string) string)
-	add = func(name string, answer func(context.Context, string) string) {
+	add := func(name string, answer func(context.Context, string) string) {
 		sdk.AddTool(server, &sdk.Tool{Name: name}, func(ctx context.Context, _ *sdk.CallToolRequest, in args) (*sdk.CallToolResult, any, error) {
 			return &sdk.CallToolResult{IsError: in.Text == "fail", Content: []sdk.Content{&sdk.TextContent{Text: answer(ctx, in.Text)}}}, nil, nil
 		})

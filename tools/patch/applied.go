@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,13 @@ func (d *document) holds(r request, step rung, all bool) bool {
 		return false
 	}
 	hits := d.find(wanted, step, false)
-	return len(hits) == 1 || all && len(hits) > 1
+	if len(hits) != 1 || all {
+		return all && len(hits) > 0
+	}
+	// If another place is more like the old text, that is the one the model meant and misquoted.
+	old := strings.Split(strings.Trim(r.old, "\n"), "\n")
+	at, found := nearest(d.lines(), old)
+	return !found || at+len(old) >= d.lineAt(hits[0].start) && at < d.lineAt(hits[0].end-1)
 }
 
 // alreadyExtended reports whether the hit's new text adds words to the old, and the file has them there.
@@ -40,7 +47,10 @@ func (d *document) alreadyExtended(h hit) bool {
 			added := h.text[:at] + h.text[at+len(old):]
 			end := start + len(h.text)
 			whole := !strings.Contains(added, "\n") || endsLine(d.text, end) || at+len(old) == len(h.text)
-			if whole && strings.ContainsFunc(added, isWord) && !splitsWord(d.text, start) && !splitsWord(d.text, end) {
+			novel := strings.ContainsFunc(added, isWord) && !slices.ContainsFunc(strings.Split(old, "\n"), func(line string) bool {
+				return strings.TrimSpace(line) == strings.TrimSpace(added)
+			})
+			if whole && novel && !splitsWord(d.text, start) && !splitsWord(d.text, end) {
 				return true
 			}
 		}

@@ -15,11 +15,12 @@ type document struct {
 	// shownLength is the length of the text without an assumed final newline.
 	shownLength int
 	loose       map[rung]projection
+	fitted      map[fitting]string
 }
 
 func parse(file []byte) *document {
 	raw, marked := strings.CutPrefix(string(file), bom)
-	d := &document{raw: raw, projection: project(raw, shown), loose: map[rung]projection{}}
+	d := &document{raw: raw, projection: project(raw, shown), loose: map[rung]projection{}, fitted: map[fitting]string{}}
 	if marked {
 		d.mark = bom
 	}
@@ -38,6 +39,8 @@ func Rewrite(file []byte, content string) []byte {
 	}
 	return []byte(d.mark + restore(d.raw, toLF(strings.TrimPrefix(content, bom)), d.endingAt(0)))
 }
+
+func (d *document) lines() []string { return strings.Split(strings.TrimSuffix(d.text, "\n"), "\n") }
 
 func (d *document) lineAt(i int) int { return strings.Count(d.text[:i], "\n") + 1 }
 

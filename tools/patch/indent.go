@@ -28,9 +28,10 @@ func styleOf(lines []string) style {
 		if isBlank(line) || strings.HasPrefix(strings.TrimLeft(line, blanks), "*") {
 			continue
 		}
-		if line[0] == '\t' {
+		switch line[0] {
+		case '\t':
 			tabs++
-		} else if line[0] == ' ' {
+		case ' ':
 			tabs--
 		}
 		width := columns(indentOf(line))
@@ -45,9 +46,53 @@ func styleOf(lines []string) style {
 	return style{false, slices.Index(steps[:], slices.Max(steps[:]))}
 }
 
-func (d *document) indentAround(start, end int) style {
-	sample := d.text[max(0, start-sampleBytes):min(len(d.text), end+sampleBytes)]
-	return styleOf(strings.Split(sample, "\n"))
+// around returns the lines near a span.
+func (d *document) around(start, end int) []string {
+	from := max(0, start-sampleBytes)
+	lines := strings.Split(d.text[from:min(len(d.text), end+sampleBytes)], "\n")
+	return lines[min(from, 1):]
+}
+
+// indentsOf reports which characters the lines are indented with.
+func indentsOf(lines []string) (tabs, spaces bool) {
+	for _, line := range lines {
+		if !isBlank(line) {
+			tabs, spaces = tabs || line[0] == '\t', spaces || strings.HasPrefix(line, "  ")
+		}
+	}
+	return tabs, spaces
+}
+
+// retabbed gives new text the file's tabs or spaces after an exact match that had no indentation to show
+// the model's habit. Text that may hold a string of several lines is left alone.
+func (d *document) retabbed(r request, h hit) string {
+	lines := strings.Split(r.new, "\n")
+	oldTabs, oldSpaces := indentsOf(strings.Split(r.old, "\n"))
+	tabs, spaces := indentsOf(lines[1:])
+	if oldTabs || oldSpaces || tabs == spaces || slices.Equal(strings.Fields(r.old), strings.Fields(r.new)) {
+		return r.new
+	}
+	nearby := d.around(h.start, h.end)
+	fileTabs, fileSpaces := indentsOf(nearby)
+	quotes := func(opener string) bool {
+		return strings.Contains(r.new, opener) || strings.Count(d.text[:h.start], opener)%2 == 1
+	}
+	if fileTabs != spaces || fileSpaces != tabs || slices.ContainsFunc([]string{"`", `"""`, "'''", "<<"}, quotes) {
+		return r.new
+	}
+	from, to := "\t", strings.Repeat(" ", cmp.Or(styleOf(nearby).unit, tabWidth))
+	if spaces {
+		from, to = strings.Repeat(" ", tabWidth), "\t"
+		if styleOf(lines).unit == 2 {
+			from = "  "
+		}
+	}
+	for i, line := range lines {
+		if indent := indentOf(line); i > 0 || startsLine(d.text, h.start) {
+			lines[i] = strings.ReplaceAll(indent, from, to) + line[len(indent):]
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // level pairs an indentation as the model sent it, in columns, with the file's.

@@ -148,8 +148,24 @@ func (d *document) accept(r request, step rung, start, end int) (hit, bool) {
 		// Nothing shows that the new text has this line's indentation, so a later rung must fit it.
 		return hit{}, false
 	}
+	// Replacing all may meet the same text very many times.
+	place := fitting{r, d.text[start:end], startsLine(d.text, start), step}
+	if text, ok := d.fitted[place]; ok {
+		return hit{start, end, text}, true
+	}
 	text, ok := d.fit(r, start, end, step)
+	if ok {
+		d.fitted[place] = text
+	}
 	return hit{start, end, text}, ok
+}
+
+// fitting is what decides the result of fit.
+type fitting struct {
+	request
+	found       string
+	atLineStart bool
+	step        rung
 }
 
 // fit returns the new text for a loose match. Lines that the model left alone keep the file's spelling.
@@ -159,13 +175,13 @@ func (d *document) fit(r request, start, end int, step rung) (string, bool) {
 	kept := keptLines(old, lines)
 	if step >= indentation {
 		var ok bool
-		if lines, ok = reindent(old, found, lines, startsLine(d.text, start), d.indentAround(start, end)); !ok {
+		if lines, ok = reindent(old, found, lines, startsLine(d.text, start), styleOf(d.around(start, end))); !ok {
 			return "", false
 		}
 	}
 	inventions := inventedTypography(r.old, d.text[start:end])
 	for i, line := range lines {
-		if lines[i] = inventions.Replace(line); kept[i] >= 0 && (isBlank(line) || indentOf(line) == indentOf(found[kept[i]])) {
+		if lines[i] = inventions.Replace(line); kept[i] >= 0 && (isBlank(line) || columns(indentOf(line)) == columns(indentOf(found[kept[i]]))) {
 			lines[i] = found[kept[i]]
 		}
 	}

@@ -19,7 +19,7 @@ const (
 // miss explains a failed match with the real lines that are most like old.
 func (d *document) miss(old string) error {
 	wanted := strings.Split(strings.Trim(old, "\n"), "\n")
-	lines := strings.Split(strings.TrimSuffix(d.text, "\n"), "\n")
+	lines := d.lines()
 	cause := "old_string was not found"
 	if line, found := Placeholder(d.text, old); found {
 		cause += fmt.Sprintf(": %q cannot stand for real lines", line)

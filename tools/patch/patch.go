@@ -49,10 +49,10 @@ func Apply(file []byte, oldText, newText string, all bool) (Edit, error) {
 	if line, found := Placeholder(sent.old, sent.new); found {
 		return Edit{}, PlaceholderError(line)
 	}
-	switch {
-	case sent.old == sent.new:
+	switch sent.old {
+	case sent.new:
 		return Edit{}, ErrSame
-	case sent.old == "":
+	case "":
 		return doc.fill(sent.new)
 	}
 	requests := readings(sent)
@@ -104,6 +104,11 @@ func (d *document) narrow(hits []hit, oldText string, all bool) []hit {
 func (d *document) replace(r request, step rung, hits []hit, all bool) (Edit, error) {
 	if len(hits) > 1 && !all {
 		return Edit{}, d.ambiguous(hits)
+	}
+	if step == exact && len(hits) == 1 {
+		if text := d.retabbed(r, hits[0]); text != r.new {
+			hits[0].text, r.new, r.repair = text, text, join(r.repair, indentation.repair())
+		}
 	}
 	if hits = slices.DeleteFunc(hits, d.alreadyExtended); len(hits) == 0 {
 		return Edit{}, ErrApplied

@@ -35,7 +35,11 @@ func readings(sent request) []request {
 		}
 	}
 	if !strings.Contains(strings.TrimSpace(sent.old), "\n") {
-		for _, unescape := range []func(string) string{unescapeCode, unescaper().Replace} {
+		unescapes := []func(string) string{unescapeCode, unescaper().Replace}
+		if both := sent.old + sent.new; strings.Contains(both, `\"`) && strings.Count(both, `"`) == strings.Count(both, `\"`) {
+			slices.Reverse(unescapes) // every quote is escaped, so everything is
+		}
+		for _, unescape := range unescapes {
 			text := sent.new
 			if !strings.Contains(strings.TrimSpace(text), "\n") {
 				text = unescape(text)
