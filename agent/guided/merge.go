@@ -10,6 +10,7 @@ import (
 
 var (
 	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|sort|move|reorder|simplify|refactor|rewrite)\b`)
+	fixes         = pattern(`(?i)\b(fix|bug|wrong|broken|incorrect|instead)\b`)
 	aboutComments = pattern(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
 	aboutLayout   = pattern(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
 	trailingNote  = pattern(`\s+(//|#) [^"']*$`)
@@ -21,7 +22,7 @@ var (
 func merge(b block, rewrite []string, request string) []string {
 	old := b.lines()
 	m := merger{
-		file: b.file, request: request, removing: removes().MatchString(request),
+		file: b.file, request: request, removing: removes().MatchString(request), fixing: fixes().MatchString(request) || aboutFailure().MatchString(request),
 		comments: aboutComments().MatchString(request) || b.file.isProse(), layout: aboutLayout().MatchString(request),
 	}
 	rewrite = m.tidy(b, rewrite)
@@ -42,9 +43,9 @@ func merge(b block, rewrite []string, request string) []string {
 }
 
 type merger struct {
-	file                       *file
-	request                    string
-	removing, comments, layout bool
+	file                               *file
+	request                            string
+	removing, fixing, comments, layout bool
 }
 
 // tidy drops what a model writes around the text that it was asked for.
@@ -140,17 +141,24 @@ func (m merger) hunk(gone, added []string) (lines []string, ok bool) {
 		last--
 	}
 	notes := slices.DeleteFunc(slices.Clone(gone[first:last]), func(line string) bool { return blank(line) || !m.incidental(line) })
-	return slices.Concat(gone[:first], notes, m.unrelated(lost, substance), trimBlank(added), gone[last+1:]), true
+	return slices.Concat(gone[:first], notes, m.withUnrelated(lost, trimBlank(added)), gone[last+1:]), true
 }
 
-// unrelated returns the settings or list items that vanished beside a change and that nothing took the place of.
-func (m merger) unrelated(lost, added []string) []string {
-	if m.file.isCode() {
-		return nil
+// withUnrelated puts back, around the added lines, those that vanished beside them and that nothing took the place of.
+func (m merger) withUnrelated(lost, added []string) []string {
+	if len(lost) <= len(added) && (m.file.isCode() || len(lost) == 1 && m.mentioned(lost)) || m.file.isCode() && (m.removing || m.fixing) {
+		return added
 	}
-	return slices.DeleteFunc(slices.Clone(lost), func(line string) bool {
-		return m.mentioned([]string{line}) || slices.ContainsFunc(added, func(other string) bool { return resemble(line, other) })
-	})
+	var before, after []string
+	side := &before
+	for _, line := range lost {
+		if slices.ContainsFunc(added, func(other string) bool { return resemble(line, other) }) || m.mentioned([]string{line}) {
+			side = &after
+		} else {
+			*side = append(*side, line)
+		}
+	}
+	return slices.Concat(before, added, after)
 }
 
 func (m merger) mentioned(lines []string) bool {
@@ -162,7 +170,7 @@ func (m merger) mentioned(lines []string) bool {
 func resemble(a, b string) bool {
 	first, second := wordPattern().FindAllString(a, -1), wordPattern().FindAllString(b, -1)
 	shared := len(slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) }))
-	return 2*shared >= len(first) || len(second) > 0 && first[0] == second[0]
+	return 2*shared > len(first) || len(first) == 0 || len(second) > 0 && first[0] == second[0]
 }
 
 func trimBlank(lines []string) []string {

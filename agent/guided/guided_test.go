@@ -1,0 +1,258 @@
+package guided
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"heddle/agent/window"
+	"heddle/internal/chat"
+	"heddle/tools/patch"
+)
+
+type files = map[string]string
+
+// fakeHost is a project in memory with a scripted model.
+type fakeHost struct {
+	files    files
+	replies  []string
+	asked    []Question
+	commands []string
+	// shell answers a command; without it every command succeeds.
+	shell  func(h *fakeHost, command string) (output string, ok bool)
+	denied bool
+}
+
+func (h *fakeHost) Ask(question Question) (string, bool, error) {
+	h.asked = append(h.asked, question)
+	if len(h.replies) == 0 {
+		return "", false, nil
+	}
+	reply := h.replies[0]
+	h.replies = h.replies[1:]
+	return reply, false, nil
+}
+
+func (h *fakeHost) Call(name string, fields ...chat.Field) (chat.Result, error) {
+	var args struct {
+		Path, Content, Command string
+		Old                    string `json:"old_string"`
+		New                    string `json:"new_string"`
+		All                    bool   `json:"replace_all"`
+	}
+	if err := json.Unmarshal(chat.Object(fields...), &args); err != nil {
+		return chat.Result{}, err
+	}
+	if h.denied && name != chat.ReadFile {
+		return chat.Result{Status: chat.Denied}, nil
+	}
+	switch name {
+	case chat.WriteFile:
+		h.files[args.Path] = args.Content
+	case chat.EditFile:
+		edit, err := patch.Apply([]byte(h.files[args.Path]), args.Old, args.New, args.All)
+		if err != nil {
+			return chat.Result{}, err
+		}
+		h.files[args.Path] = string(edit.Content)
+	case chat.Bash:
+		h.commands = append(h.commands, args.Command)
+		if h.shell != nil {
+			output, ok := h.shell(h, args.Command)
+			return chat.Result{Status: map[bool]chat.Status{true: chat.OK, false: chat.Failed}[ok], Text: output}, nil
+		}
+	}
+	return chat.Result{Status: chat.OK}, nil
+}
+
+func (h *fakeHost) Files() []string { return slices.Sorted(maps.Keys(h.files)) }
+func (h *fakeHost) Read(path string) (string, bool) {
+	text, ok := h.files[path]
+	return text, ok
+}
+
+func (*fakeHost) Syntax(_, text string) string {
+	if strings.Count(text, "{") != strings.Count(text, "}") {
+		return "unbalanced"
+	}
+	return ""
+}
+func (*fakeHost) Tokens(text string) int { return window.Estimate(text) }
+func (*fakeHost) Installed(program string) bool {
+	return slices.Contains([]string{"python3", "node", "go", "make", "ls"}, program)
+}
+
+func (h *fakeHost) solve(t *testing.T, request string) Closing {
+	t.Helper()
+	closing, err := Solve(Job{Request: request, Room: 700}, h)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return closing
+}
+
+func TestPlan(t *testing.T) {
+	names := map[kind]string{changing: "change", running: "run", asking: "ask"}
+	for request, want := range map[string]string{
+		"What does parse return?":                                    "ask",
+		"How do I add a flag?":                                       "ask",
+		"find where the port is set":                                 "ask",
+		"I plan to change the parser. Which file has it?":            "ask",
+		"Could you please bump the version?":                         "change",
+		"In main.py, remove the print":                               "change",
+		"The limit should be 5.":                                     "change",
+		"Find the typo and fix it":                                   "change",
+		"Write a script that should read a.txt and write b.txt":      "change",
+		"Set the title to \"Run and hide\"":                          "change",
+		"Set the port to 80 and add a line to the README":            "change change",
+		"Add a half(x) function. Make it round down.":                "change",
+		"Create hi.py, then run it and tell me what it prints":       "change run ask",
+		"Run the tests and fix what fails":                           "run change",
+		"Do the tests pass?":                                         "run ask",
+		"How many lines does main.py have?":                          "run ask",
+		"run the tests and tell me which fails. Don't fix anything.": "run ask",
+		"Rename load to fetch and update the callers":                "change",
+	} {
+		host := &fakeHost{files: files{"main.py": "print(1)\n", "README.md": "# Demo\n"}}
+		s := &solver{host: host, project: gather(host)}
+		s.request = parse(request, s.project)
+		steps, err := s.plan()
+		var got []string
+		for _, step := range steps {
+			got = append(got, names[step.kind])
+		}
+		if err != nil || strings.Join(got, " ") != want || len(host.asked) > 0 {
+			t.Errorf("%q: planned %v after %d questions, want %s", request, got, len(host.asked), want)
+		}
+	}
+}
+
+func TestChanges(t *testing.T) {
+	for name, test := range map[string]struct {
+		request       string
+		before, after files
+		replies       []string
+	}{
+		"the model picks the step for other languages": {
+			"Puerto 90", files{"a.cfg": "puerto = 80\n"}, files{"a.cfg": "puerto = 90\n"}, []string{`"edit_file"`, "puerto = 90"},
+		},
+		"dropped lines, comments and quotes come back": {
+			"Set retries to 5 in a.py",
+			files{"a.py": "# Limits.\nname = 'x'  # why\nretries = 3\ndelay = 2\n"},
+			files{"a.py": "# Limits.\nname = 'x'  # why\nretries = 5\ndelay = 2\n"},
+			[]string{"name = \"x\"\n# Changed to 5\nretries = 5  # new"},
+		},
+		"an unchanged or broken draft is asked for again": {
+			"Change the size to 9", files{"a.json": "{\n  \"size\": 1\n}"}, files{"a.json": "{\n  \"size\": 9\n}"},
+			[]string{"{\n  \"size\": 1\n}", "{\n  \"size\": {9\n}", "{\n    \"size\": 9\n}"},
+		},
+		"only the matching section is rewritten": {
+			"Set the mail port to 26", files{"a.ini": "[web]\nport = 1\n\n[mail]\nport = 2\n"}, files{"a.ini": "[web]\nport = 1\n\n[mail]\nport = 26\n"},
+			[]string{"[mail]\nport = 26"},
+		},
+		"a removal is allowed when asked for": {
+			"Remove the debug print from a.py", files{"a.py": "x = 1\nprint('debug')\ny = 2\n"}, files{"a.py": "x = 1\ny = 2\n"}, []string{"x = 1\ny = 2"},
+		},
+		"a function is added and exported": {
+			"Add a twice(n) function to m.js",
+			files{"m.js": "function one() {\n  return 1;\n}\n\nmodule.exports = { one };\n"},
+			files{"m.js": "function one() {\n  return 1;\n}\n\nfunction twice(n) {\n  return 2 * n;\n}\n\nmodule.exports = { one, twice };\n"},
+			[]string{"(n) {\n    return 2 * n;\n}\nconsole.log(twice(2));"},
+		},
+		"a method joins its class, with its import": {
+			"Add an area method to Circle",
+			files{"c.py": "class Circle:\n    def __init__(self, r):\n        self.r = r\n\n\nUNIT = Circle(1)\n"},
+			files{"c.py": "import math\n\nclass Circle:\n    def __init__(self, r):\n        self.r = r\n\n    def area(self):\n        return math.pi * self.r ** 2\n\n\nUNIT = Circle(1)\n"},
+			[]string{"):\n    return math.pi * self.r ** 2"},
+		},
+		"a Go file gets its package and imports, and loses the demo": {
+			"Create text/up.go with an Up function", files{"text/a.go": "package words\n"},
+			files{"text/a.go": "package words\n", "text/up.go": "package words\n\nimport \"strings\"\n\nfunc Up(s string) string {\n\treturn strings.ToUpper(s)\n}\n"},
+			[]string{"\nimport \"fmt\"\n\nfunc Up(s string) string {\n    return strings.ToUpper(s)\n}\n\nfunc main() {\n    fmt.Println(Up(\"a\"))\n}"},
+		},
+		"dictated text is written as it is": {
+			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,
+		},
+		"a rename takes whole words in every file": {
+			"Rename the constant SIZE to LENGTH", files{"a.py": "SIZE = 1\nSIZE_MAX = SIZE\n", "b.py": "from a import SIZE\n"},
+			files{"a.py": "LENGTH = 1\nSIZE_MAX = LENGTH\n", "b.py": "from a import LENGTH\n"}, nil,
+		},
+		"a replacement stays in the file named": {
+			"Replace colour with color in a.txt", files{"a.txt": "colour\n", "b.txt": "colour\n"}, files{"a.txt": "color\n", "b.txt": "colour\n"}, nil,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			host := &fakeHost{files: test.before, replies: test.replies}
+			closing := host.solve(t, test.request)
+			if !maps.Equal(host.files, test.after) || closing.Failed || len(host.replies) > 0 {
+				t.Errorf("files %q\nwant  %q\n%+v, unused replies %q", host.files, test.after, closing, host.replies)
+			}
+		})
+	}
+}
+
+func TestCommands(t *testing.T) {
+	for request, want := range map[string]string{
+		"What does `ls -l` print?":                        "ls -l",
+		"Run python3 tool.py --all and tell me the total": "python3 tool.py --all",
+		"run tool.py":               "python3 tool.py",
+		"Are the tests passing?":    "python3 -B -m unittest",
+		"Delete old.txt":            "rm old.txt",
+		"Rename old.txt to new.txt": "mv -n old.txt new.txt",
+	} {
+		host := &fakeHost{files: files{"tool.py": "print(1)\n", "test_tool.py": "import unittest\ndef test_a(): pass\n", "old.txt": "x\n"}}
+		if host.solve(t, request); !slices.Equal(host.commands, []string{want}) {
+			t.Errorf("%q ran %q, want %q", request, host.commands, want)
+		}
+	}
+}
+
+func failingProject(replies ...string) *fakeHost {
+	return &fakeHost{
+		files: files{
+			"calc.py":      "def add(a, b):\n    return a - b\n\n\ndef neg(a):\n    return -a\n",
+			"test_calc.py": "import unittest\n\n\ndef test_add():\n    assert add(1, 2) == 3\n",
+		},
+		replies: replies,
+		shell: func(h *fakeHost, _ string) (string, bool) {
+			return "FAIL: test_add\nAssertionError: -1 != 3", strings.Contains(h.files["calc.py"], "a + b")
+		},
+	}
+}
+
+func TestRepairTriesUntilTheTestsPass(t *testing.T) {
+	host := failingProject("def add(a, b):\n    return a * b", "def add(a, b):\n    return a + b")
+	closing := host.solve(t, "The tests fail, please fix")
+	if closing.Failed || host.files["calc.py"] != "def add(a, b):\n    return a + b\n\n\ndef neg(a):\n    return -a\n" {
+		t.Errorf("%+v\n%s", closing, host.files["calc.py"])
+	}
+}
+
+func TestRepairTakesBackFixesThatDoNotWork(t *testing.T) {
+	host := failingProject("def add(a, b):\n    return a * b")
+	before := maps.Clone(host.files)
+	if closing := host.solve(t, "Make the tests pass"); !closing.Failed || !maps.Equal(host.files, before) || strings.Contains(closing.Report, "Changed") {
+		t.Errorf("%+v\n%q", closing, host.files)
+	}
+}
+
+func TestADenialEndsTheJob(t *testing.T) {
+	host := failingProject()
+	host.denied = true
+	if closing := host.solve(t, "Make the tests pass"); len(host.asked) > 0 || !strings.Contains(closing.Report, "not allowed") {
+		t.Errorf("%+v", closing)
+	}
+}
+
+func TestQuestionsGetEvidenceOnlyWhenThereIsSome(t *testing.T) {
+	host := &fakeHost{files: files{"net/client.py": "TIMEOUT = 7\n", "ui.py": "COLOUR = 'red'\n"}}
+	closing := host.solve(t, "Where is the timeout set?")
+	if !strings.Contains(closing.Question, "TIMEOUT = 7") || strings.Contains(closing.Question, "COLOUR") || !strings.Contains(closing.Report, "net/client.py:1") {
+		t.Errorf("%+v", closing)
+	}
+	if closing := host.solve(t, "What is a monad?"); closing.Question != "What is a monad?" {
+		t.Errorf("%+v", closing)
+	}
+}
