@@ -35,12 +35,16 @@ func (p *parser) calls(marked bool) (drafts []draft, err error) {
 		if drafts = append(drafts, next...); err != nil {
 			return drafts, err
 		}
-		for p.try(p.closer) {
-			end = p.pos
-		}
+		p.skipClosers()
 		if !p.wrapped && !p.endsLine() && !p.ahead(func() bool { p.skip(",; "); return p.sees("{", "<", "\n") || p.seesKeyword() }) {
 			return drafts, nil
 		}
+	}
+}
+
+func (p *parser) skipClosers() {
+	for closed := true; closed; {
+		closed = p.try(p.closer)
 	}
 }
 

@@ -138,9 +138,10 @@ func (r reply) decide() Found {
 func (r reply) verdicts() []verdict {
 	verdicts := make([]verdict, len(r.attempts))
 	strongestDoubt := form(-1)
-	for first, last := 0, 0; first < len(verdicts); first = last {
+	for first := 0; first < len(verdicts); {
 		weakest := r.attempts[first].form
-		for last = first + 1; last < len(verdicts) && strings.TrimSpace(r.prose[last]) == ""; last++ {
+		last := first + 1
+		for ; last < len(verdicts) && strings.TrimSpace(r.prose[last]) == ""; last++ {
 			weakest = min(weakest, r.attempts[last].form)
 		}
 		after := r.prose[last]
@@ -151,8 +152,8 @@ func (r reply) verdicts() []verdict {
 		if v == doubted {
 			strongestDoubt = max(strongestDoubt, weakest)
 		}
-		for i := first; i < last; i++ {
-			verdicts[i] = v
+		for ; first < last; first++ {
+			verdicts[first] = v
 		}
 	}
 	// Beside a doubted call, another runs only if it is written in a way that sets it apart.
