@@ -73,7 +73,7 @@ func TestRewindGoesBackToAnEarlierMessage(t *testing.T) {
 	s.chat("alpha", "Reply one.")
 	s.chat("bravo", "Reply two.")
 	s.chat("charlie", "Reply three.")
-	s.enter("/rewind", "Go back to before")
+	s.enter("/rewind", "Type to search")
 	s.press(terminal.Down + terminal.Enter)
 	s.answer("y", "Undo the last 2 turns?", "made.txt")
 	s.seesNo("Reply two.", "Reply three.")
@@ -104,7 +104,7 @@ func TestAlwaysIsRememberedOutsideTheProjectUntilItIsRemoved(t *testing.T) {
 	w.has(w.events(stdout, "tool_result")[0].Status, "ok")
 	w.wantFile(".heddle.yaml", absent)
 
-	s.enter("/permissions", "Remembered", "touch")
+	s.enter("/permissions", "Type to search", "Remembered", "touch")
 	s.enter("")
 	s.answer("y", "Forget")
 	s.sees("Forgot")
@@ -168,7 +168,7 @@ func TestARelaunchRestoresTheConversationUnlessItWasCleared(t *testing.T) {
 	s = w.open()
 	s.chat("which colour?", "No idea.")
 	w.lacks(w.request(3).Prompt(), "indigo")
-	s.enter("/load", "Conversations", "my colour is indigo")
+	s.enter("/load", "Type to search", "my colour is indigo")
 	s.enter("indigo", "Noted the colour.")
 	s.quit()
 
