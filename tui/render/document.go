@@ -3,6 +3,8 @@ package render
 import (
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // maxParagraph is how many bytes of a paragraph may wait for emphasis that closes on a later line.
@@ -149,7 +151,7 @@ func (d *document) prose(styled string) {
 
 // write adds a row behind the marks of its containers. Blank rows wait, so that none ends the text.
 func (d *document) write(row string) {
-	if row == "" {
+	if strings.TrimLeft(ansi.Strip(row), " ") == "" {
 		d.gap = true
 		return
 	}

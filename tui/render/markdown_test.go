@@ -40,6 +40,7 @@ func TestLayout(t *testing.T) {
 		{"entities", "&lt; `&lt;` a&copy=1 &", "< &lt; a&copy=1 &"},
 		{"control entities", "&#27;[8mx &#x202e; &#27", "&#27;[8mx &#x202e; &#27"},
 		{"escapes", "a\x1b[8mb\x1b]52;c;x\a\r\nc", "ab\nc"},
+		{"styled blank", "`\n`", ""},
 		{"emphasis over lines", "**a\nb**", "a\nb"},
 		{"wide characters", strings.Repeat("世", 13), strings.Repeat("世", 12) + "\n世"},
 	} {
