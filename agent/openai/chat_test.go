@@ -58,7 +58,7 @@ func TestWindowComesFromTheServer(t *testing.T) {
 func TestHostedAPIsGetOnlyStandardFields(t *testing.T) {
 	client, _ := New(chat.Endpoint{Host: "https://api.invalid"}, nil)
 	request := chat.Request{Model: "m", Think: chat.ThinkOn, Options: chat.Options{Temperature: new(0.0), TopK: new(20), NumPredict: new(9)}}
-	if body, more := client.encode(request); string(chat.JSON(more)) != `{"temperature":0}` || body.ChatTemplateKwargs != nil || body.MaxTokens != 9 {
+	if body, more := client.encode(request); string(chat.JSON(more)) != `{"max_tokens":9,"temperature":0}` || body.ChatTemplateKwargs != nil {
 		t.Errorf("%s %s", chat.JSON(body), chat.JSON(more))
 	}
 	request.Model = "gpt-5"

@@ -15,6 +15,9 @@ import (
 
 // extras are fields that the library cannot send: it leaves a 0 out, and it lacks those that local servers add.
 type extras struct {
+	// MaxTokens is the older name of the cap, and the only one that every server knows.
+	MaxTokens int `json:"max_tokens,omitempty"`
+
 	Temperature      *float64 `json:"temperature,omitempty"`
 	TopP             *float64 `json:"top_p,omitempty"`
 	PresencePenalty  *float64 `json:"presence_penalty,omitempty"`
@@ -38,11 +41,11 @@ func (c *Client) encode(request chat.Request) (api.ChatCompletionRequest, extras
 	body := api.ChatCompletionRequest{Model: request.Model, Stop: options.Stop, Seed: options.Seed, StreamOptions: &api.StreamOptions{IncludeUsage: true}}
 	more := extras{Temperature: options.Temperature, TopP: options.TopP, PresencePenalty: options.PresencePenalty, FrequencyPenalty: options.FrequencyPenalty}
 	if options.NumPredict != nil {
-		body.MaxTokens = max(0, *options.NumPredict)
+		more.MaxTokens = max(0, *options.NumPredict)
 	}
-	// OpenAI's reasoning models name the cap differently, and take no sampling settings.
-	if api.NewReasoningValidator().Validate(body) != nil {
-		body.MaxCompletionTokens, body.MaxTokens, body.Stop, more = body.MaxTokens, 0, nil, extras{}
+	// OpenAI's reasoning models name the cap differently, and take no sampling settings, by which the library tells them.
+	if api.NewReasoningValidator().Validate(api.ChatCompletionRequest{Model: request.Model, Temperature: 0.5}) != nil {
+		body.MaxCompletionTokens, body.Stop, more = more.MaxTokens, nil, extras{}
 	}
 	if lenient {
 		more.TopK, more.MinP, more.TypicalP = options.TopK, options.MinP, options.TypicalP

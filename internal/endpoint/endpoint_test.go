@@ -87,3 +87,19 @@ func TestKeyStaysWithItsServer(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+// An address is stored and shown, so it must mean the same when it is read again.
+func FuzzAddress(f *testing.F) {
+	for _, seed := range []string{"", "box:1", "::1", "https://[fe80::1%25en0]/a b/", "http://0.0.0.0"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, host string) {
+		first, err := parse(host, "11434")
+		if err != nil {
+			return
+		}
+		if second, err := parse(first.String(), "11434"); err == nil && (second.Port() != first.Port() || second.Scheme != first.Scheme) {
+			t.Errorf("%q became %s, then %s", host, first, second)
+		}
+	})
+}

@@ -1,0 +1,52 @@
+package setup
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"heddle/agent/ollama/convert"
+	"heddle/internal/ollamatest"
+)
+
+func TestStarterImportLeavesNothingBehind(t *testing.T) {
+	const index = `{"model.norm.weight":{"dtype":"BF16","shape":[2],"data_offsets":[0,4]}}`
+	for created, want := range map[string]string{`{"status":"success"}`: "<nil>", `{"error":"unsupported"}`: "could not import tiny"} {
+		options, server := serving(t, ollamatest.Options{})
+		t.Setenv("HF_ENDPOINT", server.URL+"/")
+		publish := func(name, content string) published {
+			server.Handle("GET /maker/tiny/resolve/main/"+name, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, content) })
+			return published{name, int64(len(content)), fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}
+		}
+		server.Handle("POST /api/blobs/{digest}", func(_ http.ResponseWriter, r *http.Request) {
+			if body, _ := io.ReadAll(r.Body); r.PathValue("digest") != fmt.Sprintf("sha256:%x", sha256.Sum256(body)) {
+				t.Error("the upload does not match its digest")
+			}
+		})
+		server.Handle("HEAD /api/blobs/{digest}", http.NotFound)
+		server.Handle("POST /api/create", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, created) })
+		j, _ := begin(options, &user{answers: []bool{true}})
+		err := j.offerStarter(t.Context(), starter{
+			name: "tiny", repository: "maker/tiny", shape: convert.Llama{Heads: 1},
+			tokenizer: publish("tokenizer.json", "{}"),
+			weights:   publish("weights", string(binary.LittleEndian.AppendUint64(nil, uint64(len(index))))+index+"abcd"),
+		}, nil)
+		if left, _ := os.ReadDir(j.downloads()); !strings.Contains(fmt.Sprint(err), want) || len(left) > 0 {
+			t.Errorf("%s gave %v and left %v", created, err, left)
+		}
+	}
+}
+
+func TestPullSumsItsLayers(t *testing.T) {
+	options, _ := serving(t, ollamatest.Options{Library: []ollamatest.Model{sized("m", 1)}})
+	var most int64
+	err := Pull(t.Context(), options, "m", &user{progress: func(done, _ int64) { most = max(most, done) }})
+	if err != nil || most != 600*megabyte {
+		t.Errorf("counted %d bytes, %v", most, err)
+	}
+}
