@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"heddle/agent/guard"
 	"heddle/internal/chat"
@@ -70,8 +71,8 @@ func (a *Agent) nudge(text, notice string) {
 }
 
 // conclude decides whether a reply without calls ends the turn.
-func (a *Agent) conclude(ctx context.Context, t *turn) (done bool, err error) {
-	if text, notice := a.unfinished(t); text != "" && t.nudges < maxNudges {
+func (a *Agent) conclude(ctx context.Context, t *turn, got reply) (done bool, err error) {
+	if text, notice := a.unfinished(t, got); text != "" && t.nudges < maxNudges {
 		t.nudges++
 		a.nudge(text, notice)
 		return false, nil
@@ -99,9 +100,11 @@ func (a *Agent) conclude(ctx context.Context, t *turn) (done bool, err error) {
 }
 
 // unfinished returns a nudge when the model talked about work that it has not done.
-func (a *Agent) unfinished(t *turn) (nudge, notice string) {
+func (a *Agent) unfinished(t *turn, got reply) (nudge, notice string) {
 	switch {
 	case a.mode == chat.ModePlan || a.setup.plan.Dialect == chat.Guided:
+	case got.unsure && t.nudges == 0 && guard.WantsChange(t.request) && !strings.HasSuffix(t.answer, "?"):
+		return prompt.NudgeUnsure, "The model showed a call without making it"
 	case guard.Announces(t.answer):
 		return prompt.NudgeAct, "The model announced a step without taking it"
 	case !t.changed && !t.tried && guard.WantsChange(t.request) && guard.Describes(t.answer):

@@ -23,6 +23,7 @@ func TestFaultsAreHandedBackAndTheJobFinishes(t *testing.T) {
 		"announcement":     {say("Let me create the file now."), "called no tool"},
 		"false claim":      {say("I have created a.txt for you."), "No file has changed"},
 		"code in the chat": {say("Here it is:\n```\nx\n```"), "No file has changed"},
+		"doubted call":     {say("For example:\n```json\n{\"tool\": \"bash\", \"args\": {\"command\": \"ls\"}}\n```\nThat is the form."), "did not run"},
 		"runaway text":     {ollamatest.Step{Chunks: slices.Repeat([]string{"and so on and on. "}, 400)}, "repeating itself"},
 	} {
 		t.Run(name, func(t *testing.T) {

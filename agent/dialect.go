@@ -2,10 +2,10 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"heddle/agent/guard"
+	"heddle/agent/repair"
 	"heddle/internal/chat"
 	"heddle/prompt"
 )
@@ -79,7 +79,7 @@ func (d strict) reply(ctx context.Context, t *turn) (reply, error) {
 	}
 	for i, call := range got.Message.Calls {
 		// Under the contract, text is a call's proper form.
-		got.Message.Calls[i].Repairs = slices.DeleteFunc(call.Repairs, func(repair string) bool { return repair == "written as text" })
+		got.Message.Calls[i].Repairs = repair.WithoutTextMark(call.Repairs)
 	}
 	text := strings.TrimLeft(got.Message.Text, " \n\"'`*")
 	if len(got.Message.Calls) > 0 || got.problem != "" || (text != "" && !strings.HasPrefix(text, prompt.Fallback)) {

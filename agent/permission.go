@@ -40,6 +40,9 @@ func (a *Agent) permit(ctx context.Context, call pending, action tools.Action) (
 	}
 	question := questionFor(call, action)
 	question.Reason, question.ForCall = verdict.Reason, true
+	if a.mode == chat.ModeAuto && action.Effect == chat.Exec && !verdict.Confine {
+		question.Title = "Run this command without the sandbox?"
+	}
 	if a.env.Rules != nil {
 		question.Always = strings.Join(verdict.Rules, ", ")
 	}

@@ -18,7 +18,9 @@ type reply struct {
 	// problem tells the model what is wrong with a call that it wrote as text.
 	problem     string
 	unknownTool bool
-	count       *session.Count
+	// unsure says that the text holds a whole call which its prose seems to disown.
+	unsure bool
+	count  *session.Count
 }
 
 func (r reply) empty() bool {
@@ -85,7 +87,7 @@ func (a *Agent) generate(ctx context.Context, t *turn, request chat.Request, sho
 	}
 	found := repair.Recover(raw.Message.Text, a.setup.specs)
 	got.Message.Text, got.Message.Thinking = found.Text, paragraphs(raw.Message.Thinking, found.Thinking)
-	got.Message.Calls, got.problem, got.unknownTool = found.Calls, found.Problem, found.Unknown
+	got.Message.Calls, got.problem, got.unknownTool, got.unsure = found.Calls, found.Problem, found.Unknown, found.Unsure
 	return got, err
 }
 

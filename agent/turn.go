@@ -110,7 +110,7 @@ func (a *Agent) step(ctx context.Context, t *turn) (done bool, err error) {
 	}
 	a.say(session.Message{Message: got.Message, Count: got.count})
 	if len(calls) == 0 {
-		return a.conclude(ctx, t)
+		return a.conclude(ctx, t, got)
 	}
 	t.corrections = 0
 	return false, a.runCalls(ctx, t, calls)

@@ -12,6 +12,7 @@ const (
 	NudgeAct     = "You said what you would do but called no tool. Do it now with a tool call, or give your final answer."
 	NudgeCut     = "Your reply reached the length limit and was dropped. Work in smaller steps: write a long file in parts, and change a file with small edits."
 	NudgeRunaway = "Your reply kept repeating itself and was dropped. Continue with one short step."
+	NudgeUnsure  = "The call in your reply was taken for an example and did not run. If you meant it, make the call; otherwise give your final answer."
 	NudgeCheck   = "The project's check failed. Fix the cause."
 	NudgeLoop    = "Warning: this exact call keeps giving the same result. Do something different, or stop and tell the user what blocks you."
 	PlanningOn   = "(Plan mode: read and propose, but change nothing.)"
