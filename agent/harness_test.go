@@ -14,7 +14,6 @@ import (
 	"heddle/session"
 	"heddle/session/checkpoint"
 	"heddle/tools"
-	"heddle/tools/permit"
 	"heddle/tools/sandbox"
 )
 
@@ -61,7 +60,7 @@ func start(t *testing.T, options ollamatest.Options, changes ...func(*rig)) *rig
 		t.Fatal(err)
 	}
 	data := t.TempDir()
-	offered := tools.Builtin(project, permit.Secret)
+	offered := tools.Builtin(project)
 	r := &rig{T: t, server: ollamatest.StartWith(t, options)}
 	r.env = Environment{
 		Project: project, Mode: chat.ModeAuto, Unconfined: true, Rules: &memoryRules{},

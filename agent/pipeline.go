@@ -129,7 +129,10 @@ func (a *Agent) execute(ctx context.Context, t *turn, call pending) session.Tool
 		return entry
 	}
 	a.emit(Activity{Phase: Running, Detail: call.Name})
-	in := tools.Input{Args: call.Args, Views: viewsOf(a.context()), Budget: window.Bytes(call.tokens), Spill: a.log.SpillDir()}
+	in := tools.Input{
+		Args: call.Args, Views: viewsOf(a.context()), Budget: window.Bytes(call.tokens),
+		Spill: a.log.SpillDir(), Withheld: a.policy().Withheld(),
+	}
 	action, err := a.prepareCall(ctx, call, in)
 	if err != nil {
 		entry.Result = failure(err)

@@ -189,6 +189,15 @@ func TestGuidedStepsAreOrdinaryCalls(t *testing.T) {
 	equal(r, len(r.lastRequest().Tools), 0)
 }
 
+func TestSearchObeysReadRules(t *testing.T) {
+	r := start(t, script(call(chat.SearchFiles, `{"pattern":"code"}`), say("ok")), func(r *rig) { r.settings.Deny = []string{"read(private/**)"} })
+	r.put("private/a.txt", "code hunter2\n")
+	r.put("b.txt", "code public\n")
+	r.chat("go")
+	r.holds(r.lastRequest().Prompt(), "code public")
+	r.lacks(r.lastRequest().Prompt(), "hunter2")
+}
+
 func TestGuidedNeverShowsSecrets(t *testing.T) {
 	r := start(t, script(say("No idea.")), speaking(chat.Guided), func(r *rig) { r.settings.Deny = []string{"read(private/**)"} })
 	r.put(".env", "DATABASE_PASSWORD=hunter2\n")

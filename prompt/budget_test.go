@@ -20,7 +20,7 @@ func TestDefaultPromptStaysInBudget(t *testing.T) {
 		Platform: "linux/amd64",
 		Now:      time.Date(2026, 9, 30, 0, 0, 0, 0, time.UTC),
 	}).System)
-	for _, tool := range tools.Builtin(t.TempDir(), nil) {
+	for _, tool := range tools.Builtin(t.TempDir()) {
 		spec := tool.Spec()
 		size += len(`{"type":"function","function":{"name":"","description":"","parameters":}},`) +
 			len(spec.Name) + len(spec.Description) + len(spec.Schema())

@@ -22,15 +22,14 @@ const (
 type workspace struct {
 	// project is absolute, with symlinks resolved.
 	project string
-	secret  func(path string) bool
 	hidden  []string
 }
 
-// Builtin returns the six tools. Search skips the absolute paths that secret accepts, and commands do not
-// get the hidden environment variables. Every request pays for each word of the specs.
-func Builtin(project string, secret func(path string) bool, hiddenVariables ...string) []Tool {
+// Builtin returns the six tools. Commands do not get the hidden environment variables.
+// Every request pays for each word of the specs.
+func Builtin(project string, hiddenVariables ...string) []Tool {
 	w := newWorkspace(project)
-	w.secret, w.hidden = secret, hiddenVariables
+	w.hidden = hiddenVariables
 	return []Tool{
 		define(chat.ReadFile, "Read lines", w.read, needed("path"), optional("offset", "integer"), optional("limit", "integer")),
 		define(chat.WriteFile, "Write a whole file", w.write, needed("path"), needed("content")),

@@ -60,8 +60,8 @@ func (d *desk) holds(name, want string) {
 }
 
 func (d *desk) prepare(name string, args arguments) (Action, error) {
-	d.in.Args = chat.JSON(args)
-	for _, tool := range Builtin(d.project, permit.Secret, "MODEL_KEY") {
+	d.in.Args, d.in.Withheld = chat.JSON(args), permit.Secret
+	for _, tool := range Builtin(d.project, "MODEL_KEY") {
 		if tool.Spec().Name == name {
 			return tool.Prepare(d.Context(), d.in)
 		}
@@ -104,7 +104,7 @@ func (d *desk) says(name string, args arguments, want string) {
 
 func TestSpecsStayCheap(t *testing.T) {
 	size := 0
-	for _, tool := range Builtin(".", nil) {
+	for _, tool := range Builtin(".") {
 		spec := tool.Spec()
 		size += len(chat.JSON(arguments{"type": "function", "function": arguments{"name": spec.Name, "description": spec.Description, "parameters": spec.Schema()}}))
 	}
@@ -157,7 +157,5 @@ func TestProjectHelpers(t *testing.T) {
 			t.Errorf("ReadText(%s) = %q", refused, text)
 		}
 	}
-	if view, err := WholeView(d.project, "a"); err != nil || view != *d.expect(chat.OK, chat.ReadFile, arguments{"path": "a"}).View {
-		t.Errorf("WholeView = %+v, %v", view, err)
-	}
+
 }

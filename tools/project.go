@@ -15,7 +15,7 @@ const instructionsFile = "AGENTS.md"
 
 // Instructions returns the project's AGENTS.md, or "" when it has none. Past limit bytes it is cut, at a line's end if it can be.
 func Instructions(project string, limit int) (text string, cut bool, err error) {
-	_, file, err := loadUnasked(project, instructionsFile, maxFileSize)
+	file, err := loadUnasked(project, instructionsFile, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", false, nil
 	}
@@ -28,21 +28,12 @@ func Instructions(project string, limit int) (text string, cut bool, err error) 
 // ReadText returns a whole file of the project as the model sees it: valid UTF-8, with LF and no byte order mark.
 // It refuses a file that is secret, outside the project, binary or over limit bytes.
 func ReadText(project, relative string, limit int) (string, error) {
-	_, file, err := loadUnasked(project, relative, limit)
+	file, err := loadUnasked(project, relative, limit)
 	return shown(file.text), err
 }
 
-// WholeView returns the View that reading all of a file of the project gives.
-func WholeView(project, relative string) (chat.View, error) {
-	at, file, err := loadUnasked(project, relative, maxFileSize)
-	if err != nil {
-		return chat.View{}, err
-	}
-	return wholeView(at, file.raw, file.text), nil
-}
-
 // loadUnasked loads a file only if read_file would need no permission for it.
-func loadUnasked(project, relative string, limit int) (place, textFile, error) {
+func loadUnasked(project, relative string, limit int) (textFile, error) {
 	w := newWorkspace(project)
 	at, err := w.locate(relative)
 	switch {
@@ -54,8 +45,7 @@ func loadUnasked(project, relative string, limit int) (place, textFile, error) {
 	case at.info != nil && at.info.Size() > int64(limit):
 		err = fmt.Errorf("%s is over %d bytes", relative, limit)
 	default:
-		file, err := at.load()
-		return at, file, err
+		return at.load()
 	}
-	return at, textFile{}, err
+	return textFile{}, err
 }

@@ -40,7 +40,7 @@ func (w *workspace) search(ctx context.Context, args searchArgs, in Input) (Acti
 		return Action{}, err
 	}
 	return reading(selected.at, func(ctx context.Context) chat.Result {
-		s := hunt{selection: selected, secret: w.secret, matchers: matchersFor(pattern)}
+		s := hunt{selection: selected, secret: in.Withheld, matchers: matchersFor(pattern)}
 		if err := s.run(ctx); err != nil {
 			return errorResult(err)
 		}

@@ -26,6 +26,8 @@ type Input struct {
 	Budget int
 	// Spill is the conversation's folder for output that exceeds the budget. It may not exist yet.
 	Spill string
+	// Withheld, if set, accepts the absolute paths that a search must skip, such as secrets.
+	Withheld func(path string) bool
 }
 
 // Action is a prepared call.

@@ -11,7 +11,6 @@ import (
 	"heddle/agent"
 	"heddle/internal/eval"
 	"heddle/tools"
-	"heddle/tools/permit"
 	"heddle/tools/sandbox"
 )
 
@@ -108,7 +107,7 @@ func (e *evalFlags) solver(ctx context.Context, w *wiring) (name string, _ eval.
 	}
 	settings, err := w.ready(ctx)
 	return "Heddle on " + settings.Model, eval.Heddle(func(job eval.Job) agent.Environment {
-		builtin := tools.Builtin(job.Project, permit.Secret, w.config.KeyVariables()...)
+		builtin := tools.Builtin(job.Project, w.config.KeyVariables()...)
 		return w.environment(job.Project, job.State, func() []tools.Tool { return builtin })
 	}, settings), err
 }

@@ -13,7 +13,6 @@ import (
 	"heddle/internal/setup"
 	"heddle/prompt"
 	"heddle/tools"
-	"heddle/tools/permit"
 )
 
 func promptCommand(f *flags) *cobra.Command {
@@ -41,7 +40,7 @@ func promptCommand(f *flags) *cobra.Command {
 
 func (w *wiring) showPrompt(cmd *cobra.Command) error {
 	model, project := w.modelOrGuess(cmd.Context()), w.config.Sources.Project
-	offered := tools.Builtin(project, permit.Secret)
+	offered := tools.Builtin(project)
 	plan, notice := agent.Compose(agent.Environment{Project: project, Hints: command.Hints()}, w.config.Settings, model, offered)
 	if err := show(cmd, plan.System); err != nil {
 		return err

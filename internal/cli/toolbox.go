@@ -9,7 +9,6 @@ import (
 	"heddle/internal/config"
 	"heddle/tools"
 	"heddle/tools/mcp"
-	"heddle/tools/permit"
 )
 
 // toolbox holds the built-in tools and the MCP servers of the config in use. It is safe for concurrent use.
@@ -28,7 +27,7 @@ type toolbox struct {
 func (t *toolbox) Use(cfg *config.Config) {
 	project, hidden := cfg.Sources.Project, cfg.KeyVariables()
 	t.mutex.Lock()
-	t.builtin = tools.Builtin(project, permit.Secret, hidden...)
+	t.builtin = tools.Builtin(project, hidden...)
 	var replaced *mcp.Hub
 	if !t.closed && (t.hub == nil || !reflect.DeepEqual(t.servers, cfg.MCP)) {
 		replaced = t.hub

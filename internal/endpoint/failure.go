@@ -169,7 +169,7 @@ func (s *Server) Broken(ctx context.Context, err error) error {
 		}
 		return failure
 	}
-	return &chat.Failure{Fault: chat.Interrupted, Cause: fmt.Sprintf("The server's answer broke off (%s).", s.Quote(err.Error())), Fix: retryFix}
+	return &chat.Failure{Fault: chat.Interrupted, Cause: fmt.Sprintf("The answer from %s broke off (%s).", s.URL, s.Quote(err.Error())), Fix: retryFix}
 }
 
 // Quote makes a server's words fit for a message: one short line, without the key, which some servers echo.

@@ -12,12 +12,11 @@ import (
 	"heddle/session"
 	"heddle/session/checkpoint"
 	"heddle/tools"
-	"heddle/tools/permit"
 )
 
 func heddleOn(server *ollamatest.Server) Solver {
 	return Heddle(func(job Job) agent.Environment {
-		builtin := tools.Builtin(job.Project, permit.Secret)
+		builtin := tools.Builtin(job.Project)
 		return agent.Environment{
 			Project: job.Project, Mode: chat.ModeAsk,
 			Connect:     func(at chat.Endpoint) (agent.Provider, error) { return ollama.New(at, nil) },
