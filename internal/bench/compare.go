@@ -117,8 +117,10 @@ func (c contest) stream(ctx context.Context) error {
 			return err
 		}
 		before, after, err := s.loadAround(func() error {
-			_, err := s.timeUntil(terminal.Enter, streamEnd)
-			return err
+			if _, err := s.timeUntil(terminal.Enter, streamEnd); err != nil {
+				return err
+			}
+			return pause(ctx, 2*time.Second) // The last half second of tokens and the final drawing count too.
 		})
 		if err != nil {
 			return err

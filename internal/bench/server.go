@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -16,7 +17,7 @@ import (
 
 const (
 	streamTokens, streamRate = 4000, 200
-	// streamRequest asks for the long reply, which ends in streamEnd. Anything else gets shortReply.
+	// streamRequest asks for the long reply, which has streamEnd near its end. Anything else gets shortReply.
 	streamRequest = "explain the whole design"
 	streamEnd     = "Finis"
 	shortReply    = "Greetings"
@@ -49,11 +50,13 @@ func (s *server) reply(body []byte) ollamatest.Step {
 	s.mutex.Unlock()
 	// Some peers also ask for a title for the conversation, quoting the message.
 	var request struct{ Tools []json.RawMessage }
-	forTitle := json.Unmarshal(body, &request) != nil || len(request.Tools) == 0 || bytes.Contains(body, []byte("task title"))
+	forTitle := json.Unmarshal(body, &request) != nil || len(request.Tools) == 0 || bytes.Contains(body, []byte("single-line task title"))
 	if forTitle || !bytes.Contains(body, []byte(streamRequest)) {
 		return ollamatest.Step{Chunks: []string{shortReply}}
 	}
-	return ollamatest.Step{Chunks: append(prose(1, streamTokens-1), "\n\n"+streamEnd), Rate: streamRate}
+	// The mark opens the last paragraph, because crush does not scroll to a reply's very last words.
+	const tail = 90
+	return ollamatest.Step{Chunks: slices.Concat(prose(1, streamTokens-tail-1), []string{"\n\n" + streamEnd}, prose(2, tail)), Rate: streamRate}
 }
 
 // takeLargest returns the size of the largest request since the last call.
