@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"heddle/internal/chat"
 	"heddle/tools/permit"
 )
 
