@@ -100,6 +100,11 @@ func AddDefinition(custom string, excerpts []Excerpt, request, opening string) [
 	return begun(custom, excerptsText(excerpts)+request+"\n\nWrite only the new function.", "```"+excerpts[len(excerpts)-1].Language+"\n"+opening)
 }
 
+// AddSection asks for one new section of a file, which begins with the mark of its heading.
+func AddSection(custom string, example Excerpt, request, mark string) []chat.Message {
+	return begun(custom, example.String()+request+"\n\nWrite only the new section.", example.fence()+example.Language+"\n"+mark)
+}
+
 // CreateFile asks for a new file, which begins with its excerpt's text.
 func CreateFile(custom string, references []Excerpt, file Excerpt, request string) []chat.Message {
 	return begun(custom, excerptsText(references)+request+"\n\nWrite the complete contents of "+file.Path+".", file.Path+":\n```"+file.Language+"\n"+file.Text)

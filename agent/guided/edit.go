@@ -32,6 +32,8 @@ func (s *solver) edit(st step, f *file) error {
 	if name, adds := s.newDefinition(st, f); adds {
 		place = s.model(st, f, name)
 		write = s.inserter(place, st, name)
+	} else if sections := f.sections(); len(sections) > 0 && addsSection().MatchString(st.order) {
+		place, write = sections[0], s.sectionWriter(sections, st)
 	} else if appends().MatchString(st.order) && !f.isCode() && len(quotes(st.order)) == 1 {
 		write = func(int) (string, error) { return appendLine(f, quotes(st.order)[0]), nil }
 	}
@@ -174,6 +176,11 @@ func (s *solver) fenced(messages []chat.Message, tokens, attempt int) (string, e
 	text, cut, err := s.host.Ask(Question{Messages: messages, Stop: []string{"\n" + fence}, Tokens: tokens, Attempt: attempt})
 	if cut || err != nil {
 		return "", err
+	}
+	// Not every server continues a begun answer; a model that starts again writes the fence and the opening itself.
+	if again, restarted := strings.CutPrefix(strings.TrimLeft(text, "\n"), fence); restarted {
+		_, text, _ = strings.Cut(again, "\n")
+		begun = ""
 	}
 	text, _, _ = strings.Cut(begun+text, "\n"+fence)
 	if text = strings.Trim(strings.TrimSuffix(text, fence), "\n"); blank(text) {

@@ -11,6 +11,8 @@ import (
 var (
 	addsDefinition = pattern("(?i)\\b(add|write|implement|create|define|need|needs|want|give|put|append|extend)\\b.*?(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\ban? `?[\\w.]+\\()")
 	definitionName = pattern("(?i)(\\w+)\\(|\\b(?:called|named) [`\"']?(\\w+)|\\b(?:function|func|method|helper|class) [`\"']?(\\w+)|(\\w+)[`\"']? (?:function|func|method|helper|class)\\b")
+	addsName       = pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
+	notAFunction   = pattern(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
 	exportList     = pattern(`(?s)(?m:^)(module\.exports = |export )\{(.*?)(,?\s*)\}`)
 	closingLine    = pattern(`^(if __name__|module\.exports\b|export (default|\{))`)
 	describingWord = wordSet(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
@@ -27,6 +29,10 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 	name = requestedName(st.text)
 	if _, exists := f.definition(name); name != "" && exists {
 		return "", false
+	}
+	if match := addsName().FindStringSubmatch(st.order); name == "" && match != nil && codeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
+		!hasWord(f.text, match[1]) && !notAFunction().MatchString(st.order) {
+		return match[1], true
 	}
 	if name != "" && strings.Contains(st.text, name+"(") && !hasWord(f.text, name) && strings.Contains(strings.ToLower(st.order), "add") {
 		return name, true

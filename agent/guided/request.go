@@ -115,7 +115,7 @@ func parts(sentence string) []string {
 		case joint == "" && classify(before) == stating && classify(plain[from:]) != stating:
 		case (joint == "and" || joint == "") && subordinate().MatchString(before) && !ordersRun(after) && !refersBack().MatchString(after):
 		default:
-			found, from = append(found, sentence[from:span[1]]), span[1]
+			found, from = append(found, sentence[from:span[0]]+". "), span[1]
 		}
 	}
 	return append(found, sentence[from:])

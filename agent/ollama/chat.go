@@ -21,6 +21,8 @@ type chatLine struct {
 		Thinking  string         `json:"thinking"`
 		ToolCalls []api.ToolCall `json:"tool_calls"`
 	} `json:"message"`
+	// Response holds the text instead when the prompt was sent raw.
+	Response        string        `json:"response"`
 	Done            bool          `json:"done"`
 	DoneReason      string        `json:"done_reason"`
 	PromptEvalCount int           `json:"prompt_eval_count"`
@@ -37,8 +39,9 @@ func (c *Client) Chat(ctx context.Context, request chat.Request, show func(chat.
 		return reply, err
 	}
 	var text, thinking strings.Builder
-	err = stream(ctx, c, "/api/chat", request.Model, body, func(next chatLine) bool {
-		piece := chat.Delta{Text: next.Message.Content, Thinking: next.Message.Thinking}
+	path, routed := c.route(ctx, body)
+	err = stream(ctx, c, path, request.Model, routed, func(next chatLine) bool {
+		piece := chat.Delta{Text: next.Message.Content + next.Response, Thinking: next.Message.Thinking}
 		text.WriteString(piece.Text)
 		thinking.WriteString(piece.Thinking)
 		if show != nil && piece != (chat.Delta{}) {

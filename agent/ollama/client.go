@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"sync"
 
 	"github.com/ollama/ollama/api"
 
@@ -18,6 +19,8 @@ import (
 type Client struct {
 	server *endpoint.Server
 	api    *api.Client
+	// closing remembers, by model, the answer of closesEveryMessage.
+	closing sync.Map
 }
 
 // New returns a client for the endpoint, without contacting it. A nil transport means the default one.
@@ -30,7 +33,7 @@ func New(at chat.Endpoint, transport http.RoundTripper) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{server, api.NewClient(server.URL, server.HTTP)}, nil
+	return &Client{server: server, api: api.NewClient(server.URL, server.HTTP)}, nil
 }
 
 // Address returns the server's address, with the defaults filled in.
