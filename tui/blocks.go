@@ -47,16 +47,16 @@ func wrapped(text string, width int) []string {
 }
 
 // wrappedExcerpt lays out the start of untrusted text, and says what it left out.
-func (c *canvas) wrappedExcerpt(text string, lines, width int, with paint) []string {
+func (c *canvas) wrappedExcerpt(text string, lines, width int, with render.Pen) []string {
 	start, omitted := excerpt(text, lines)
-	return c.noted(with.onEach(wrapped(start, width)), omitted, width)
+	return c.noted(with.OnEach(wrapped(start, width)), omitted, width)
 }
 
 func (c *canvas) noted(lines []string, omitted string, width int) []string {
 	if omitted == "" {
 		return lines
 	}
-	return append(lines, c.muted.on(cut(omitted, width)))
+	return append(lines, c.Muted.On(cut(omitted, width)))
 }
 
 // glimpse lays out the last rows of text that is still arriving.
@@ -82,7 +82,7 @@ func (m *message) draw(c *canvas) drawing {
 	if m.open(c) {
 		limit = unfoldedLines
 	}
-	bar := c.accent.on("┃")
+	bar := c.Accent.On("┃")
 	return drawing{gap: true, mark: bar, gutter: bar, lines: c.wrappedExcerpt(m.text, limit, c.width, bold)}
 }
 
@@ -117,14 +117,14 @@ func (t *thought) draw(c *canvas) drawing {
 	if !t.live {
 		title = dotted("Thought", count(len(strings.Fields(text)), "word"))
 	}
-	lines := []string{c.muted.on(cut(title, c.width))}
+	lines := []string{c.Muted.On(cut(title, c.width))}
 	switch {
 	case t.open(c):
-		lines = append(lines, c.wrappedExcerpt(text, unfoldedLines, c.width, c.muted+italic)...)
+		lines = append(lines, c.wrappedExcerpt(text, unfoldedLines, c.width, c.Muted+italic)...)
 	case t.live:
-		lines = append(lines, (c.muted + italic).onEach(glimpse(text, c.width))...)
+		lines = append(lines, (c.Muted + italic).OnEach(glimpse(text, c.width))...)
 	}
-	return drawing{gap: true, mark: c.muted.on(t.arrow(c)), gutter: c.faint.on("┊"), lines: lines}
+	return drawing{gap: true, mark: c.Muted.On(t.arrow(c)), gutter: c.Faint.On("┊"), lines: lines}
 }
 
 // reply is a model's answer, in Markdown.
@@ -175,12 +175,12 @@ type notice struct {
 func (n *notice) source() string { return n.text + "\n" + n.detail }
 
 func (n *notice) draw(c *canvas) drawing {
-	mark, ink := "•", c.muted
+	mark, ink := "•", c.Muted
 	switch {
 	case n.severity == warning:
-		mark, ink = "!", c.warn
+		mark, ink = "!", c.Warn
 	case n.severity == failure:
-		mark, ink = "✗", c.bad
+		mark, ink = "✗", c.Bad
 	case n.detail != "":
 		mark = n.arrow(c)
 	}
@@ -188,7 +188,7 @@ func (n *notice) draw(c *canvas) drawing {
 	if n.open(c) {
 		lines = append(lines, wrapped(n.detail, c.width)...)
 	}
-	return drawing{gap: true, mark: (ink + bold).on(mark), lines: lines}
+	return drawing{gap: true, mark: (ink + bold).On(mark), lines: lines}
 }
 
 // report is what a command shows.
@@ -197,7 +197,7 @@ type report struct{ command.Show }
 func (r *report) source() string { return r.Title + "\n" + r.Text }
 
 func (r *report) draw(c *canvas) drawing {
-	lines := (c.accent + bold).onEach(wrapped(r.Title, c.width))
+	lines := (c.Accent + bold).OnEach(wrapped(r.Title, c.width))
 	switch r.Format {
 	case command.Markdown:
 		lines = append(lines, c.markdown().Render(r.Text)...)
@@ -206,6 +206,6 @@ func (r *report) draw(c *canvas) drawing {
 	case command.Plain:
 		lines = append(lines, wrapped(strings.TrimRight(r.Text, "\n"), c.width)...)
 	}
-	bar := c.faint.on("│")
+	bar := c.Faint.On("│")
 	return drawing{gap: true, mark: bar, gutter: bar, lines: lines}
 }

@@ -88,13 +88,13 @@ func (c *call) subject() string {
 func (c *call) mark(l *look) string {
 	switch c.result.Status {
 	case chat.OK:
-		return l.accent.on("✓")
+		return l.Accent.On("✓")
 	case chat.Failed:
-		return l.bad.on("✗")
+		return l.Bad.On("✗")
 	case chat.Denied:
-		return l.warn.on("⊘")
+		return l.Warn.On("⊘")
 	default:
-		return l.info.on("●")
+		return l.Info.On("●")
 	}
 }
 
@@ -115,9 +115,9 @@ func (c *call) outcome() string {
 
 func (c *call) withRepairs(l *look, facts string) string {
 	if len(c.repairs()) == 0 {
-		return l.muted.on(facts)
+		return l.Muted.On(facts)
 	}
-	return dotted(l.warn.on("repaired"), l.muted.on(facts))
+	return dotted(l.Warn.On("repaired"), l.Muted.On(facts))
 }
 
 // headline is the call in one row. The subject gives way to the facts after it.
@@ -126,9 +126,9 @@ func (c *call) headline(on *canvas) string {
 	if c.elapsed >= time.Second {
 		facts = dotted(facts, took(c.elapsed))
 	}
-	name, facts := bold.on(oneLine(c.Name)), c.withRepairs(&on.look, facts)
+	name, facts := bold.On(oneLine(c.Name)), c.withRepairs(&on.look, facts)
 	if c.shownText() != "" || c.result.Diff != "" {
-		facts = strings.TrimSpace(facts + " " + on.muted.on(c.arrow(on)))
+		facts = strings.TrimSpace(facts + " " + on.Muted.On(c.arrow(on)))
 	}
 	room := max(on.width-ansi.StringWidth(name+facts)-3, on.width/3)
 	return cut(name+" "+cut(oneLine(c.subject()), room)+"  "+facts, on.width)
@@ -165,7 +165,7 @@ func (c *call) draw(on *canvas) drawing {
 		lines = append(lines, on.wrappedExcerpt(c.shownText(), unfoldedLines, on.width, "")...)
 		lines = append(lines, c.diffLines(on)...)
 	case c.running():
-		lines = append(lines, on.muted.onEach(glimpse(c.output, on.width))...)
+		lines = append(lines, on.Muted.OnEach(glimpse(c.output, on.width))...)
 	}
-	return drawing{gap: !c.joined, mark: c.mark(&on.look), gutter: on.faint.on("│"), lines: lines}
+	return drawing{gap: !c.joined, mark: c.mark(&on.look), gutter: on.Faint.On("│"), lines: lines}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"heddle/internal/termtext"
+	"heddle/tui/render"
 )
 
 // The sizes past which text becomes a chip. Text that the user wrote stays editable for longer than a paste.
@@ -88,9 +89,9 @@ func (c *chips) endOf(text string) string {
 	return ""
 }
 
-func (c *chips) highlight(row string, ink paint) string {
+func (c *chips) highlight(row string, ink render.Pen) string {
 	for _, chip := range c.all {
-		row = strings.ReplaceAll(row, chip.label, (ink + reverse).on(chip.label))
+		row = strings.ReplaceAll(row, chip.label, (ink + reverse).On(chip.label))
 	}
 	return row
 }

@@ -203,7 +203,7 @@ func (c *completion) rows(l *look, width, height int) []string {
 	for i, s := range c.menu[first:][:height] {
 		row := "  " + l.option(oneLine(s.label), first+i == c.chosen)
 		if s.detail != "" {
-			row += spaces(min(column, usageWidth)-ansi.StringWidth(s.label)) + "  " + l.muted.on(oneLine(s.detail))
+			row += spaces(min(column, usageWidth)-ansi.StringWidth(s.label)) + "  " + l.Muted.On(oneLine(s.detail))
 		}
 		rows = append(rows, cut(row, width-1))
 	}

@@ -32,9 +32,9 @@ func (f *field) edit(msg tea.Msg) bool {
 
 // row draws the field as row y of a panel, scrolled so that the cursor is in view.
 func (f *field) row(l *look, placeholder string, width, y int) (string, *tea.Cursor) {
-	prompt, room := (l.accent + bold).on(f.Prompt), max(width-gutterWidth, 1)
+	prompt, room := (l.Accent + bold).On(f.Prompt), max(width-gutterWidth, 1)
 	if f.Value() == "" {
-		return prompt + l.muted.on(cut(placeholder, room)), tea.NewCursor(gutterWidth, y)
+		return prompt + l.Muted.On(cut(placeholder, room)), tea.NewCursor(gutterWidth, y)
 	}
 	x := ansi.StringWidth(string([]rune(f.Value())[:f.Position()]))
 	hidden := max(x-room+1, 0)

@@ -107,9 +107,9 @@ func (f *finder) highlight(l *look, rows []string) {
 		return
 	}
 	for i, row := range rows {
-		ink := l.muted + reverse
+		ink := l.Muted + reverse
 		if f.chat.shown[i] == f.at {
-			ink = l.warn + reverse + bold
+			ink = l.Warn + reverse + bold
 		}
 		between := strings.Split(strings.ToLower(ansi.Strip(row)), needle)
 		column := 0
@@ -125,14 +125,14 @@ func (f *finder) panel(l *look, room space) panel {
 	width, _ := room.inner()
 	row, cursor := f.query.row(l, "Search the conversation", width, 0)
 	p := panel{
-		title: bold.on("Find"), border: l.accent, rows: []string{row}, cursor: cursor,
+		title: bold.On("Find"), border: l.Accent, rows: []string{row}, cursor: cursor,
 		hints: []hint{{"enter/↑", "older"}, {"↓", "newer"}, {"esc", "close"}},
 	}
 	switch {
 	case f.total > 0:
-		p.note = l.muted.on(fmt.Sprintf("%d of %d", f.current+1, f.total))
+		p.note = l.Muted.On(fmt.Sprintf("%d of %d", f.current+1, f.total))
 	case f.needle() != "":
-		p.note = l.warn.on("no matches")
+		p.note = l.Warn.On("no matches")
 	}
 	return p
 }

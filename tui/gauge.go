@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"heddle/tui/render"
 )
 
 // nearlyFull is the share of the window past which the gauge warns.
@@ -22,19 +24,19 @@ func (g gauge) view(l *look, spare, most int) string {
 	numbers := fmt.Sprintf("%d/%d", g.used, g.window)
 	percent := fmt.Sprintf("%d%%", int(share*100))
 	forms := []string{
-		l.bar(share, 16, l.accent) + " " + numbers + " " + l.muted.on(percent),
-		l.bar(share, 10, l.accent) + " " + numbers,
-		l.bar(share, 4, l.accent) + " " + numbers,
+		l.bar(share, 16, l.Accent) + " " + numbers + " " + l.Muted.On(percent),
+		l.bar(share, 10, l.Accent) + " " + numbers,
+		l.bar(share, 4, l.Accent) + " " + numbers,
 		numbers,
 	}
 	if share > nearlyFull {
-		words := (l.warn + bold).on("context nearly full") + " "
-		numbers = l.warn.on(numbers)
+		words := (l.Warn + bold).On("context nearly full") + " "
+		numbers = l.Warn.On(numbers)
 		forms = []string{
-			words + l.bar(share, 16, l.warn) + " " + numbers + " " + l.warn.on(percent),
-			words + l.bar(share, 8, l.warn) + " " + numbers,
+			words + l.bar(share, 16, l.Warn) + " " + numbers + " " + l.Warn.On(percent),
+			words + l.bar(share, 8, l.Warn) + " " + numbers,
 			words + numbers,
-			l.warn.on("! ") + numbers,
+			l.Warn.On("! ") + numbers,
 		}
 	}
 	const essential = 2
@@ -47,11 +49,11 @@ func (g gauge) view(l *look, spare, most int) string {
 }
 
 // bar draws a share in half cells. Any use at all shows.
-func (l *look) bar(share float64, cells int, ink paint) string {
+func (l *look) bar(share float64, cells int, ink render.Pen) string {
 	halves := int(min(max(share, 0), 1) * float64(2*cells))
 	if share > 0 {
 		halves = max(halves, 1)
 	}
 	filled := strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
-	return ink.on(filled) + l.faint.on(strings.Repeat("─", cells-(halves+1)/2))
+	return ink.On(filled) + l.Faint.On(strings.Repeat("─", cells-(halves+1)/2))
 }

@@ -64,9 +64,9 @@ func (c *canvas) table(title string, entries []hint, width int) []string {
 		column = max(column, ansi.StringWidth(e.key))
 	}
 	column = min(column, usageWidth, width/2) + 2
-	rows := []string{bold.on(title)}
+	rows := []string{bold.On(title)}
 	for _, e := range entries {
-		key := c.accent.on(e.key)
+		key := c.Accent.On(e.key)
 		if ansi.StringWidth(key) > column-2 {
 			rows, key = append(rows, cut(key, width)), ""
 		}
@@ -99,7 +99,7 @@ func (h *help) panel(l *look, room space) panel {
 	h.sheet.resize(l, width, height)
 	rows := h.sheet.rows()
 	return panel{
-		title: bold.on("Help"), note: l.muted.on(h.sheet.more()), border: l.accent, rows: rows,
+		title: bold.On("Help"), note: l.Muted.On(h.sheet.more()), border: l.Accent, rows: rows,
 		hints: []hint{{"esc", "close"}, {"↑↓ pgup/pgdn", "scroll"}},
 	}
 }

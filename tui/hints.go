@@ -19,9 +19,9 @@ func (l *look) helpLine(width int, hints []hint) string {
 		if width < caretsBelow {
 			h.key = strings.Replace(h.key, "ctrl+", "^", 1)
 		}
-		next := h.key + " " + l.muted.on(h.does)
+		next := h.key + " " + l.Muted.On(h.does)
 		if line != "" {
-			next = line + l.faint.on(" · ") + next
+			next = line + l.Faint.On(" · ") + next
 		}
 		if ansi.StringWidth(next) > width {
 			break

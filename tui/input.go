@@ -121,18 +121,18 @@ func (in *input) panel(l *look, room space, placeholder string) panel {
 	if in.rows == nil {
 		in.rows, in.cursor = strings.Split(in.area.View(), "\n"), *in.area.Cursor()
 	}
-	p := panel{border: l.faint, cursor: tea.NewCursor(in.cursor.X+gutterWidth, in.cursor.Y)}
-	ink := l.accent
+	p := panel{border: l.Faint, cursor: tea.NewCursor(in.cursor.X+gutterWidth, in.cursor.Y)}
+	ink := l.Accent
 	if strings.HasPrefix(in.draft(), "!") {
-		ink, p.border, p.note = l.warn, l.warn, l.warn.on("shell command")
+		ink, p.border, p.note = l.Warn, l.Warn, l.Warn.On("shell command")
 	}
-	prompt := (ink + bold).on("› ")
+	prompt := (ink + bold).On("› ")
 	if in.empty() {
-		p.rows = []string{prompt + l.muted.on(cut(placeholder, width))}
+		p.rows = []string{prompt + l.Muted.On(cut(placeholder, width))}
 		return p
 	}
 	for _, row := range in.rows {
-		p.rows = append(p.rows, prompt+in.chips.highlight(row, l.info))
+		p.rows = append(p.rows, prompt+in.chips.highlight(row, l.Info))
 		prompt = spaces(gutterWidth)
 	}
 	return p

@@ -160,13 +160,13 @@ func (js jobs) rows(l *look, width int, now time.Time) []string {
 		if now.Sub(j.started) < quietFor && p.total == 0 {
 			continue
 		}
-		facts := l.muted.on(clock(now.Sub(j.started)))
+		facts := l.Muted.On(clock(now.Sub(j.started)))
 		if p.total > 0 {
 			share := float64(p.done) / float64(p.total)
-			facts = fmt.Sprintf("%s %d%% %s", l.bar(share, min(width/5, 30), l.accent), int(share*100),
-				l.muted.on(byteSize(p.done)+" of "+byteSize(p.total)))
+			facts = fmt.Sprintf("%s %d%% %s", l.bar(share, min(width/5, 30), l.Accent), int(share*100),
+				l.Muted.On(byteSize(p.done)+" of "+byteSize(p.total)))
 		} else if p.done > 0 {
-			facts = l.muted.on(byteSize(p.done)) + " " + facts
+			facts = l.Muted.On(byteSize(p.done)) + " " + facts
 		}
 		rows = append(rows, " "+spread(l.spinner(now)+" "+oneLine(cmp.Or(p.step, j.title)), facts, width-2))
 	}

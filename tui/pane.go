@@ -108,19 +108,19 @@ func (p *pane) click(row int) {
 func (p *pane) refresh() { p.detail.drawings = nil }
 
 func (p *pane) rows(l *look, calls []*call, width, height int, now time.Time) []string {
-	title := (l.muted + bold).on("Tools")
+	title := (l.Muted + bold).On("Tools")
 	if p.focused {
-		title = (l.accent + bold).on("› Tools")
+		title = (l.Accent + bold).On("› Tools")
 	}
 	if len(calls) == 0 {
 		p.current, p.listed = nil, 0
 		p.detail.show()
-		return []string{title, l.muted.on(cut("No tool calls yet.", width))}
+		return []string{title, l.Muted.On(cut("No tool calls yet.", width))}
 	}
 	chosen := p.chosen(len(calls))
 	p.listed = min(len(calls), max(height/4, 1))
 	p.firstListed = windowStart(chosen, len(calls), p.listed)
-	rows := []string{spread(title, l.muted.on(count(len(calls), "call")), width)}
+	rows := []string{spread(title, l.Muted.On(count(len(calls), "call")), width)}
 	for i, c := range calls[p.firstListed:][:p.listed] {
 		rows = append(rows, listedCall(l, c, p.firstListed+i == chosen, width, now))
 	}
@@ -128,9 +128,9 @@ func (p *pane) rows(l *look, calls []*call, width, height int, now time.Time) []
 	p.setCurrent(calls[chosen])
 	p.detail.resize(l, width, height-p.detailTop())
 	detail := p.detail.rows()
-	rule := l.faint.on(strings.Repeat("─", width))
+	rule := l.Faint.On(strings.Repeat("─", width))
 	if more := p.detail.more(); more != "" {
-		rule = spread(l.faint.on(strings.Repeat("─", max(width-len([]rune(more))-1, 0))), l.muted.on(more), width)
+		rule = spread(l.Faint.On(strings.Repeat("─", max(width-len([]rune(more))-1, 0))), l.Muted.On(more), width)
 	}
 	return append(append(rows, rule), detail...)
 }
@@ -149,19 +149,19 @@ func (p *pane) setCurrent(c *call) {
 func listedCall(l *look, c *call, chosen bool, width int, now time.Time) string {
 	name, elapsed := oneLine(c.Name), took(c.elapsed)
 	if chosen {
-		name = (l.accent + bold).on(name)
+		name = (l.Accent + bold).On(name)
 	}
 	if c.running() {
 		elapsed = clock(now.Sub(c.started))
 	}
-	return spread(c.mark(l)+" "+name+" "+l.muted.on(oneLine(c.subject())), c.withRepairs(l, elapsed), width)
+	return spread(c.mark(l)+" "+name+" "+l.Muted.On(oneLine(c.subject())), c.withRepairs(l, elapsed), width)
 }
 
 // detail lays out everything about a call.
 func (c *call) detail(on *canvas) []string {
-	lines := []string{cut(bold.on(oneLine(c.Name))+"  "+on.muted.on(c.outcome()), on.width)}
+	lines := []string{cut(bold.On(oneLine(c.Name))+"  "+on.Muted.On(c.outcome()), on.width)}
 	for _, repair := range c.repairs() {
-		lines = append(lines, on.warn.onEach(wrapped("repaired: "+repair, on.width))...)
+		lines = append(lines, on.Warn.OnEach(wrapped("repaired: "+repair, on.width))...)
 	}
 	limit := unfoldedLines
 	if c.result.Diff != "" {
@@ -179,7 +179,7 @@ func (c *call) detail(on *canvas) []string {
 
 // lines puts a short value beside its name, and a long one below it.
 func (a argument) lines(on *canvas, limit int) []string {
-	label := on.muted.on(oneLine(a.name) + ":")
+	label := on.Muted.On(oneLine(a.name) + ":")
 	start, omitted := excerpt(a.value, limit)
 	value := on.noted(wrapped(termtext.Visible(start), on.width-2), omitted, on.width-2)
 	if len(value) == 1 && len(a.name)+len(start)+2 <= on.width && strings.TrimSpace(start) == start {

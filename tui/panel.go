@@ -5,6 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"heddle/tui/render"
 )
 
 // space is the room that a panel may take at the foot of the screen.
@@ -25,7 +27,7 @@ func (s space) inner() (width, height int) {
 // panel is the input or a dialog: rows in a rounded border, which can carry a title and a note.
 type panel struct {
 	title, note string
-	border      paint
+	border      render.Pen
 	rows        []string
 	cursor      *tea.Cursor
 	hints       []hint
@@ -37,7 +39,7 @@ func (p *panel) framed(in space) []string {
 		return p.rows
 	}
 	width, _ := in.inner()
-	side := p.border.on("│")
+	side := p.border.On("│")
 	rows := make([]string, 0, len(p.rows)+2)
 	rows = append(rows, p.topBorder(in.width))
 	for _, row := range p.rows {
@@ -47,7 +49,7 @@ func (p *panel) framed(in space) []string {
 		p.cursor.X += 2
 		p.cursor.Y++
 	}
-	return append(rows, p.border.on("╰"+strings.Repeat("─", in.width-2)+"╯"))
+	return append(rows, p.border.On("╰"+strings.Repeat("─", in.width-2)+"╯"))
 }
 
 func (p *panel) topBorder(width int) string {
@@ -64,13 +66,13 @@ func (p *panel) topBorder(width int) string {
 		note = ""
 	}
 	rule := strings.Repeat("─", room-ansi.StringWidth(note))
-	return p.border.on("╭─") + title + p.border.on(rule) + note + p.border.on("─╮")
+	return p.border.On("╭─") + title + p.border.On(rule) + note + p.border.On("─╮")
 }
 
 // option draws one row of a list, with a pointer on the chosen one.
 func (l *look) option(label string, chosen bool) string {
 	if chosen {
-		return (l.accent + bold).on("› " + label)
+		return (l.Accent + bold).On("› " + label)
 	}
 	return "  " + label
 }

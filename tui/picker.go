@@ -108,9 +108,9 @@ func (p *picker) panel(l *look, room space) panel {
 	search, cursor := p.query.row(l, "Type to search", width, 0)
 	list := p.list(l, column, width, max(min(height-1-len(foot), pickerRows, len(p.choices)), 1))
 	return panel{
-		title:  bold.on(p.title),
-		note:   l.muted.on(fmt.Sprintf("%d of %d", min(p.chosen+1, len(p.matches)), len(p.matches))),
-		border: l.accent,
+		title:  bold.On(p.title),
+		note:   l.Muted.On(fmt.Sprintf("%d of %d", min(p.chosen+1, len(p.matches)), len(p.matches))),
+		border: l.Accent,
 		rows:   slices.Concat([]string{search}, list, foot),
 		cursor: cursor,
 		hints:  []hint{{"enter", "choose"}, {"↑↓", "move"}, {"esc", "close"}},
@@ -119,7 +119,7 @@ func (p *picker) panel(l *look, room space) panel {
 
 func (p *picker) list(l *look, column, width, height int) []string {
 	if len(p.matches) == 0 {
-		return padded([]string{l.muted.on("  Nothing matches.")}, height)
+		return padded([]string{l.Muted.On("  Nothing matches.")}, height)
 	}
 	var rows []string
 	first := windowStart(p.chosen, len(p.matches), height)
@@ -127,7 +127,7 @@ func (p *picker) list(l *look, column, width, height int) []string {
 		c := p.choices[index]
 		row := l.option(c.label, first+i == p.chosen)
 		if c.detail != "" {
-			row = fit(row, column) + "  " + l.muted.on(c.detail)
+			row = fit(row, column) + "  " + l.Muted.On(c.detail)
 		}
 		rows = append(rows, cut(row, width))
 	}
@@ -136,7 +136,7 @@ func (p *picker) list(l *look, column, width, height int) []string {
 
 // wholeDetail repeats the chosen row's detail below a list that has to cut it.
 func (p *picker) wholeDetail(l *look, width int) []string {
-	rows := []string{l.faint.on(strings.Repeat("─", width))}
+	rows := []string{l.Faint.On(strings.Repeat("─", width))}
 	if len(p.matches) > 0 {
 		rows = append(rows, wrapped(p.choices[p.matches[p.chosen]].detail, width)...)
 	}

@@ -107,11 +107,11 @@ func (q *question) choose(answer agent.Answer) bool {
 // bodyLines hides nothing: no line is cut, and every control character is shown.
 func (q *question) bodyLines(c *canvas) []string {
 	whole := func(text string) []string { return wrapped(termtext.Visible(text), c.width) }
-	title, reason := bold.onEach(whole(q.Title)), c.muted.onEach(whole(q.Reason))
-	subject := slices.Concat(c.info.onEach(whole(strings.TrimSuffix(q.Detail, "\n"))), render.Diff(c.Theme, q.Diff, c.width))
+	title, reason := bold.OnEach(whole(q.Title)), c.Muted.OnEach(whole(q.Reason))
+	subject := slices.Concat(c.Info.OnEach(whole(strings.TrimSuffix(q.Detail, "\n"))), render.Diff(c.Theme, q.Diff, c.width))
 	var rule []string
 	if len(q.Always) > c.width-len("› a  Always: ") && q.Always != "" {
-		rule = c.muted.onEach(whole("Always: " + q.Always))
+		rule = c.Muted.OnEach(whole("Always: " + q.Always))
 	}
 	if q.terse {
 		return slices.Concat(title, subject, reason, rule)
@@ -124,7 +124,7 @@ func (q *question) bodyLines(c *canvas) []string {
 
 func (q *question) panel(l *look, room space) panel {
 	width, height := room.inner()
-	p := panel{title: (l.warn + bold).on("Waiting for you"), border: l.warn, hints: q.hints()}
+	p := panel{title: (l.Warn + bold).On("Waiting for you"), border: l.Warn, hints: q.hints()}
 	foot := q.optionRows(l, width, height)
 	if q.terse != room.bare {
 		q.terse = room.bare
@@ -133,9 +133,9 @@ func (q *question) panel(l *look, room space) panel {
 	q.body.resize(l, width, height-len(foot))
 	p.rows = append(q.body.rows(), foot...)
 	if more := q.body.more(); more != "" {
-		p.note = l.warn.on(more + " · pgup/pgdn")
+		p.note = l.Warn.On(more + " · pgup/pgdn")
 		if len(foot) > 1 {
-			p.rows[len(p.rows)-len(foot)] = spread("", l.warn.on(more), width)
+			p.rows[len(p.rows)-len(foot)] = spread("", l.Warn.On(more), width)
 		}
 	}
 	if q.reason != nil {
@@ -155,7 +155,7 @@ func (q *question) optionRows(l *look, width, height int) []string {
 		chosen := q.armed && i == q.chosen
 		row := l.option(o.key+"  "+o.label, chosen)
 		if !q.armed {
-			row = l.muted.on(row)
+			row = l.Muted.On(row)
 		}
 		rows, short = append(rows, cut(row, width)), short+l.option(o.key, chosen)+" "
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"heddle/tui/render"
 )
 
 // point is a cell of a scroller's text.
@@ -48,7 +50,7 @@ func (s selection) highlight(at place, line string) string {
 }
 
 // overpaint restyles some columns of a styled line.
-func overpaint(line string, left, right int, with paint) string {
+func overpaint(line string, left, right int, with render.Pen) string {
 	if left >= right {
 		return line
 	}
@@ -57,7 +59,7 @@ func overpaint(line string, left, right int, with paint) string {
 	left = ansi.StringWidth(before)
 	middle := ansi.Strip(ansi.Cut(line, left, right))
 	after := ansi.TruncateLeft(line, left+ansi.StringWidth(middle), "")
-	return before + ansi.ResetStyle + with.on(middle) + after
+	return before + ansi.ResetStyle + with.On(middle) + after
 }
 
 // pointAt returns the text nearest to a cell of the view.

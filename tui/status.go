@@ -63,27 +63,27 @@ func (s *status) moving() bool {
 func (s *status) doing(l *look, now time.Time) string {
 	phase := string(s.activity.Phase)
 	if !s.moving() {
-		return l.warn.on(phase)
+		return l.Warn.On(phase)
 	}
 	if phase == "" {
 		phase = "working"
 	}
-	return l.spinner(now) + " " + phase + " " + l.muted.on(dotted(clock(now.Sub(s.since)), oneLine(s.activity.Detail)))
+	return l.spinner(now) + " " + phase + " " + l.Muted.On(dotted(clock(now.Sub(s.since)), oneLine(s.activity.Detail)))
 }
 
 func (l *look) spinner(now time.Time) string {
 	frames := [...]string{"⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"}
-	return l.accent.on(frames[uint64(now.UnixNano()/int64(tickEvery))%uint64(len(frames))])
+	return l.Accent.On(frames[uint64(now.UnixNano()/int64(tickEvery))%uint64(len(frames))])
 }
 
 // bar is the status bar: mode, model and speed on the left, the gauge on the right.
 func (s *status) bar(l *look, width int) string {
 	before, name, after := s.modeBadge(l)+" ", oneLine(s.model.Name), ""
 	if s.model.Remote {
-		before += l.warn.on("remote") + " "
+		before += l.Warn.On("remote") + " "
 	}
 	if s.speed > 0 && width >= 2*roomyWidth {
-		after = l.muted.on(fmt.Sprintf(" · %.*f tok/s", decimals(s.speed), s.speed))
+		after = l.Muted.On(fmt.Sprintf(" · %.*f tok/s", decimals(s.speed), s.speed))
 	}
 	// The model's name is what gives way.
 	const shortestName = 6
@@ -100,19 +100,19 @@ func decimals(speed float64) int {
 }
 
 func (s *status) modeBadge(l *look) string {
-	ink := l.accent
+	ink := l.Accent
 	switch s.mode {
 	case "":
 		return ""
 	case chat.ModePlan:
-		ink = l.info
+		ink = l.Info
 	case chat.ModeEdits:
-		ink = l.warn
+		ink = l.Warn
 	case chat.ModeAuto:
-		ink = l.bad
+		ink = l.Bad
 	case chat.ModeAsk:
 	}
-	return (ink + reverse + bold).on(" " + string(s.mode) + " ")
+	return (ink + reverse + bold).On(" " + string(s.mode) + " ")
 }
 
 // queueRows lists the messages that wait to be sent.
@@ -120,10 +120,10 @@ func (s *status) queueRows(l *look, width int) []string {
 	const listed = 3
 	var rows []string
 	if earlier := len(s.queued) - listed; earlier > 0 {
-		rows = append(rows, l.muted.on(fmt.Sprintf(" ↳ %d more queued", earlier)))
+		rows = append(rows, l.Muted.On(fmt.Sprintf(" ↳ %d more queued", earlier)))
 	}
 	for _, text := range lastRows(s.queued, listed) {
-		rows = append(rows, cut(l.muted.on(" ↳ queued: ")+strings.TrimSpace(oneLine(text)), width-1))
+		rows = append(rows, cut(l.Muted.On(" ↳ queued: ")+strings.TrimSpace(oneLine(text)), width-1))
 	}
 	return rows
 }

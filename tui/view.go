@@ -107,7 +107,7 @@ func (m *model) inputPanel(room space) panel {
 	p := m.input.panel(&m.look, room, placeholder)
 	p.title, p.hints = m.status.doing(&m.look, m.now), m.hints()
 	if !m.chat.follow {
-		p.note = m.look.info.on("↓ more below · ctrl+end")
+		p.note = m.look.Info.On("↓ more below · ctrl+end")
 	}
 	if m.pane.focused {
 		p.cursor, p.hints = nil, m.pane.hints()
@@ -118,7 +118,7 @@ func (m *model) inputPanel(room space) panel {
 func (m *model) statusRows(hints []hint) []string {
 	l, width := &m.look, m.layout.width
 	if !m.layout.cramped() {
-		help := l.warn.on(cut(m.flashed, width-2))
+		help := l.Warn.On(cut(m.flashed, width-2))
 		if help == "" {
 			help = l.helpLine(width-2, hints)
 		}
@@ -126,7 +126,7 @@ func (m *model) statusRows(hints []hint) []string {
 	}
 	switch {
 	case m.flashed != "":
-		return []string{l.warn.on(m.flashed)}
+		return []string{l.Warn.On(m.flashed)}
 	case m.status.moving():
 		return []string{spread(m.status.doing(l, m.now), m.status.gauge.view(l, width/3, 0), width)}
 	default:
@@ -162,11 +162,11 @@ func (m *model) body() []string {
 	if chatWidth == 0 {
 		return indented(pane, l.margin())
 	}
-	border := m.look.faint
+	border := m.look.Faint
 	if m.pane.focused {
-		border = m.look.accent
+		border = m.look.Accent
 	}
-	return beside(m.chatRows(chatWidth), chatWidth, border.on("│")+" ", pane)
+	return beside(m.chatRows(chatWidth), chatWidth, border.On("│")+" ", pane)
 }
 
 func (m *model) chatRows(width int) []string {

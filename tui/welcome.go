@@ -37,11 +37,11 @@ func welcome(l *look, options Options, width, height int) []string {
 	}
 	var tipRows []string
 	for _, tip := range tips {
-		tipRows = append(tipRows, spaces(9-len(tip.key))+l.accent.on(tip.key)+"  "+l.muted.on(tip.does))
+		tipRows = append(tipRows, spaces(9-len(tip.key))+l.Accent.On(tip.key)+"  "+l.Muted.On(tip.does))
 	}
 	gap := []string{""}
-	name := slices.Concat(centred(bold.on("Heddle")+" "+l.muted.on(oneLine(options.Version))), centred(l.muted.on(folder)))
-	logo := slices.Concat(centred(l.accent.onEach(slices.Clone(wordmark))...), gap, name)
+	name := slices.Concat(centred(bold.On("Heddle")+" "+l.Muted.On(oneLine(options.Version))), centred(l.Muted.On(folder)))
+	logo := slices.Concat(centred(l.Accent.OnEach(slices.Clone(wordmark))...), gap, name)
 	for _, rows := range [][]string{slices.Concat(logo, gap, gap, centred(tipRows...)), logo, name, name[:1]} {
 		if len(rows) <= height {
 			return append(make([]string, (height-len(rows)+1)/2), rows...)

@@ -98,7 +98,7 @@ func (d *document) margin() string {
 		if c.started || c.isQuote() {
 			margin += d.hanging(c)
 		} else {
-			margin += d.accent.on(c.mark) + " "
+			margin += d.accent.On(c.mark) + " "
 		}
 		d.containers[i].started = true
 	}
@@ -108,7 +108,7 @@ func (d *document) margin() string {
 // hanging is a container's margin after its first row.
 func (d *document) hanging(c container) string {
 	if c.isQuote() {
-		return d.faint.on(quoteMark) + " "
+		return d.faint.On(quoteMark) + " "
 	}
 	return strings.Repeat(" ", c.width())
 }

@@ -14,7 +14,7 @@ func Diff(theme Theme, unified string, width int) []string {
 	if unified == "" {
 		return nil
 	}
-	signs := map[string]pen{"+": theme.pen(green), "-": theme.pen(red), " ": ""}
+	signs := map[string]Pen{"+": theme.pen(green), "-": theme.pen(red), " ": ""}
 	hunk, remark := theme.pen(blue), theme.pen(muted)
 	lines := strings.Split(strings.TrimSuffix(termtext.Visible(unified), "\n"), "\n")
 	var rows []string
@@ -30,11 +30,11 @@ func Diff(theme Theme, unified string, width int) []string {
 			ink = remark
 		}
 		if !signed || width <= widestCluster {
-			rows = append(rows, wrap(ink.on(expandTabs(line)), width, anywhere)...)
+			rows = append(rows, wrap(ink.On(expandTabs(line)), width, anywhere)...)
 			continue
 		}
 		for _, row := range wrap(expandTabs(line[1:]), width-1, anywhere) {
-			rows, sign = append(rows, ink.on(sign+row)), continuation
+			rows, sign = append(rows, ink.On(sign+row)), continuation
 		}
 	}
 	return rows

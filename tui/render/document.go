@@ -81,7 +81,7 @@ func (d *document) leaf(line string) {
 		d.heading(1, title)
 	case isRule(text):
 		d.separate()
-		d.write(d.faint.on(strings.Repeat("─", d.room())))
+		d.write(d.faint.On(strings.Repeat("─", d.room())))
 		d.separate()
 	case d.table.alignments != nil && strings.Contains(text, "|"):
 		d.tableRow(text)
@@ -113,7 +113,7 @@ func (d *document) heading(level int, title string) {
 		v = strongVoice
 	}
 	if d.theme.NoColor && title != "" {
-		mark = bold.on(strings.Repeat("#", level)) + " "
+		mark = Bold.On(strings.Repeat("#", level)) + " "
 	}
 	d.prose(mark + d.inline(title, v))
 	d.separate()

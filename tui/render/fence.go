@@ -57,7 +57,7 @@ func (d *document) fenced(line string) {
 
 // code writes a line of code. It is set off by an indent alone, so that it can be selected and copied.
 func (d *document) code(line string) {
-	first, later, room := "  ", d.faint.on(continuation)+" ", d.room()-2
+	first, later, room := "  ", d.faint.On(continuation)+" ", d.room()-2
 	if d.room() < minRoom {
 		first, later, room = "", "", d.room()
 	}

@@ -67,13 +67,13 @@ type sourceLine struct {
 
 // highlighter colours code line by line. Chroma cannot resume, so a span that is open is opened again before each line.
 type highlighter struct {
-	pens map[chroma.TokenType]pen
+	pens map[chroma.TokenType]Pen
 	// memo spares the lexer the lines of a finished reply that it saw in the stream.
 	memo map[sourceLine]sourceLine
 }
 
 func newHighlighter(theme Theme) highlighter {
-	h := highlighter{pens: map[chroma.TokenType]pen{}, memo: map[sourceLine]sourceLine{}}
+	h := highlighter{pens: map[chroma.TokenType]Pen{}, memo: map[sourceLine]sourceLine{}}
 	for color, types := range map[hue][]chroma.TokenType{
 		violet: {chroma.Keyword, chroma.OperatorWord, chroma.CommentPreproc, chroma.NameDecorator},
 		accent: {chroma.KeywordType, chroma.NameClass, chroma.NameBuiltin},
@@ -143,7 +143,7 @@ func (h highlighter) paint(tokens []chroma.Token, skip int, text string) string 
 		if piece = piece[:min(len(piece), len(text))]; !strings.HasPrefix(text, piece) {
 			break
 		}
-		out.WriteString(cmp.Or(h.pens[token.Type], h.pens[token.Type.SubCategory()], h.pens[token.Type.Category()]).on(piece))
+		out.WriteString(cmp.Or(h.pens[token.Type], h.pens[token.Type.SubCategory()], h.pens[token.Type.Category()]).On(piece))
 		text = text[len(piece):]
 	}
 	return out.String() + text

@@ -15,7 +15,7 @@ const maxLine = 4096
 type Markdown struct {
 	theme         Theme
 	width         int
-	accent, faint pen
+	accent, faint Pen
 	stylers       [voices]*styler
 	highlighter   highlighter
 }

@@ -71,7 +71,7 @@ func TestColoursRunOverLines(t *testing.T) {
 	} {
 		lines := NewMarkdown(dark, 40).Render("```" + c.code)
 		last := c.code[strings.LastIndex(c.code, "\n")+1:]
-		if got := lines[len(lines)-1]; got != "  "+dark.pen(c.want).on(last) {
+		if got := lines[len(lines)-1]; got != "  "+dark.pen(c.want).On(last) {
 			t.Errorf("%q ends in %q", c.code, got)
 		}
 	}

@@ -119,7 +119,7 @@ func (d *document) writeHeader() {
 	for i, width := range d.table.widths {
 		rules[i] = strings.Repeat("─", width)
 	}
-	d.write(d.faint.on(strings.Join(rules, columnGap)))
+	d.write(d.faint.On(strings.Join(rules, columnGap)))
 }
 
 // columnWidths gives narrow columns what they need, and shares the rest among the wide ones.

@@ -21,8 +21,8 @@ func TestPlain(t *testing.T) {
 func TestDiff(t *testing.T) {
 	got := Diff(dark, "--- a\n+++ a\n@@ -1 +1 @@\n \tx\n--- sql\n+abcdefghijklm\x1b\r\n", 12)
 	want := []string{
-		dark.pen(muted).on("--- a"), dark.pen(muted).on("+++ a"), dark.pen(blue).on("@@ -1 +1 @@"), "     x",
-		dark.pen(red).on("--- sql"), dark.pen(green).on("+abcdefghijk"), dark.pen(green).on("↪lm␛␍"),
+		dark.pen(muted).On("--- a"), dark.pen(muted).On("+++ a"), dark.pen(blue).On("@@ -1 +1 @@"), "     x",
+		dark.pen(red).On("--- sql"), dark.pen(green).On("+abcdefghijk"), dark.pen(green).On("↪lm␛␍"),
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

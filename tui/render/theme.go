@@ -14,10 +14,11 @@ type Theme struct{ Dark, NoColor bool }
 // hue is a colour for a light and for a dark background.
 type hue struct{ light, dark string }
 
+// The greys are pure: with 256 colours, a tinted one turns purple.
 var (
 	accent = hue{"#0B7A63", "#2BB596"}
-	muted  = hue{"#636A70", "#8E959B"}
-	faint  = hue{"#B4B9BD", "#50565B"}
+	muted  = hue{"#686868", "#949494"}
+	faint  = hue{"#B8B8B8", "#555555"}
 	blue   = hue{"#2A62B8", "#79AEF2"}
 	amber  = hue{"#9A5B00", "#E5B25D"}
 	violet = hue{"#7A4BB5", "#BFA0F0"}
@@ -36,23 +37,45 @@ func (t Theme) color(h hue) *string {
 	return &h.light
 }
 
-// pen is the escape sequence of a style.
-type pen string
+// Pen is a text style as its escape sequence, which costs a frame far less than a Lip Gloss style. Pens add up.
+type Pen string
 
-const bold pen = "\x1b[1m"
+// The attributes, which need no colour.
+const (
+	Bold    Pen = "\x1b[1m"
+	Italic  Pen = "\x1b[3m"
+	Reverse Pen = "\x1b[7m"
+)
 
-func (t Theme) pen(h hue) pen {
+// Palette is the colours of everything around the text.
+type Palette struct{ Accent, Muted, Faint, Info, Warn, Bad Pen }
+
+// Palette returns empty pens when there is to be no colour.
+func (t Theme) Palette() Palette {
+	return Palette{t.pen(accent), t.pen(muted), t.pen(faint), t.pen(blue), t.pen(amber), t.pen(red)}
+}
+
+func (t Theme) pen(h hue) Pen {
 	if t.NoColor {
 		return ""
 	}
-	return pen(ansi.Style{}.ForegroundColor(lipgloss.Color(*t.color(h))).String())
+	return Pen(ansi.Style{}.ForegroundColor(lipgloss.Color(*t.color(h))).String())
 }
 
-func (p pen) on(text string) string {
+// On returns text in the style.
+func (p Pen) On(text string) string {
 	if p == "" || text == "" {
 		return text
 	}
 	return string(p) + text + ansi.ResetStyle
+}
+
+// OnEach styles the lines in place.
+func (p Pen) OnEach(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = p.On(line)
+	}
+	return lines
 }
 
 // voice is the style of a block's ordinary text.
