@@ -9,8 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"heddle/internal/atomicfile"
 	"heddle/internal/chat"
 	"heddle/tools/patch"
@@ -73,15 +71,7 @@ func (c *change) diff() string {
 	if c.old.info == nil {
 		from = "/dev/null"
 	}
-	if diff := udiff.Unified(from, to, shown(c.old.text), shown(c.edit.Content)); diff != "" {
-		return diff
-	}
-	return fmt.Sprintf("--- %s\n+++ %s\n", from, to)
-}
-
-func diffSummary(diff string) string {
-	_, hunks, _ := strings.Cut(diff, "\n@@")
-	return fmt.Sprintf("+%d -%d", strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-"))
+	return unified(from, to, c.old.text, c.edit.Content)
 }
 
 // save writes the file if it still is as Prepare saw it.
