@@ -35,6 +35,7 @@ func (s *Store) Diff(changes []Change) (string, error) {
 
 func (s *Store) render(changes []Change) string {
 	var diff strings.Builder
+	origins, moved := renames(changes)
 	for i, change := range changes {
 		if diff.Len() > maxDiffBytes {
 			fmt.Fprintf(&diff, "%d more changes are not shown\n", len(changes)-i)
@@ -46,16 +47,38 @@ func (s *Store) render(changes []Change) string {
 				*state = State{}
 			}
 		}
-		if change.Before != change.After {
+		if origin, renamed := origins[i]; renamed {
+			diff.WriteString(header(s.label("a/", origin, change.After), s.label("b/", change.Path, change.After)))
+		} else if change.Before != change.After && !moved[i] {
 			diff.WriteString(s.renderFile(change))
 		}
 	}
 	return diff.String()
 }
 
+// renames pairs each new file with a deleted one of the same content and mode. By index in changes, it returns
+// the paths that the new ones came from, and the deletions that this explains.
+func renames(changes []Change) (origins map[int]string, moved map[int]bool) {
+	deleted := map[State][]int{}
+	for i, change := range changes {
+		if change.Before.exists() && change.Before.Mode.IsRegular() && !change.Before.unsaved() && !change.After.exists() {
+			deleted[change.Before] = append(deleted[change.Before], i)
+		}
+	}
+	origins, moved = map[int]string{}, map[int]bool{}
+	for i, change := range changes {
+		if same := deleted[change.After]; len(same) > 0 && !change.Before.exists() {
+			origins[i], moved[same[0]], deleted[change.After] = changes[same[0]].Path, true, same[1:]
+		}
+	}
+	return origins, moved
+}
+
+func header(from, to string) string { return "--- " + from + "\n+++ " + to + "\n" }
+
 func (s *Store) renderFile(change Change) string {
 	from, to := s.label("a/", change.Path, change.Before), s.label("b/", change.Path, change.After)
-	header := "--- " + from + "\n+++ " + to + "\n"
+	header := header(from, to)
 	note := ""
 	if change.Before.Mode != 0 && change.After.exists() && change.Before.Mode != change.After.Mode {
 		note = fmt.Sprintf("Mode %v becomes %v\n", change.Before.Mode, change.After.Mode)

@@ -199,3 +199,15 @@ func TestDiff(t *testing.T) {
 		t.Error(preview)
 	}
 }
+
+func TestADiffShowsAMoveAsOne(t *testing.T) {
+	f := newFixture(t, "echo same | tee one two; echo old > edited")
+	f.command("mv one z; rm two; mv edited moved; echo more >> moved")
+	diff, err := f.Diff(f.changes)
+	must(t, err)
+	want := "--- a/edited\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n--- /dev/null\n+++ b/moved\n@@ -0,0 +1,2 @@\n+old\n+more\n" +
+		"--- a/two\n+++ /dev/null\n@@ -1 +0,0 @@\n-same\n--- a/one\n+++ b/z\n"
+	if diff != want {
+		t.Error(diff)
+	}
+}
