@@ -17,7 +17,7 @@ type Command struct {
 	Key string
 	// Args shows the arguments, such as "[focus]".
 	Args string
-	// Help is a short line for people, and Hint a few words for the model.
+	// Help is a short line for people, and Hint a few words for the model, where the name is not enough.
 	Help, Hint string
 	// MidTurn says that the command may be used while the agent is busy.
 	MidTurn bool

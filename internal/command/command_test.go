@@ -93,6 +93,7 @@ func TestAPickedModelBeatsTheFlagUntilAProfileIsChosen(t *testing.T) {
 	d = newDesk(t).start("", config.Flags{Model: ollamatest.ModelName})
 	d.run("/model small:1b")
 	d.has(d.settings().Model, "small:1b")
+	d.run("/config get model", "model: small:1b  (/model)")
 }
 
 func TestADeclinedDownloadChangesNothing(t *testing.T) {

@@ -20,7 +20,7 @@ func (s *Services) doctor(context.Context, string) (Outcome, error) {
 		now := s.current()
 		sources := now.config.Sources
 		if now.model != "" {
-			sources.Flags.Model = now.model
+			sources.Picked = now.model
 		}
 		var findings []string
 		s.Server.Doctor(ctx, sources, func(finding string) { findings = append(findings, finding) })

@@ -13,7 +13,7 @@ func (s *Services) model(ctx context.Context, name string) (Outcome, error) {
 		return s.pickModel(ctx)
 	}
 	sources := s.current().config.Sources
-	sources.Flags.Model = name
+	sources.Picked = name
 	cfg, err := config.Load(sources)
 	if err != nil {
 		return nil, err

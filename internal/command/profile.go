@@ -15,7 +15,7 @@ func (s *Services) profile(ctx context.Context, name string) (Outcome, error) {
 	now := s.current()
 	sources := now.config.Sources
 	// The file is read again, so that a profile just added is there.
-	sources.Flags.Model, sources.Flags.Profile = now.launch.Model, ""
+	sources.Picked, sources.Flags.Profile = "", ""
 	cfg, err := config.Load(sources)
 	if err != nil {
 		return nil, err

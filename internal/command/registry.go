@@ -14,9 +14,6 @@ import (
 	"heddle/prompt"
 )
 
-// nameAlone is the hint of a command whose name tells the model enough.
-const nameAlone = "-"
-
 // Registry is the table of commands, in the order in which they are shown.
 type Registry struct {
 	commands []Command
@@ -28,17 +25,11 @@ func NewRegistry(commands ...Command) *Registry { return &Registry{commands: com
 // List returns all commands. The slice is shared.
 func (r *Registry) List() []Command { return r.commands }
 
-// Hints returns what the model is told about the commands that have a hint.
+// Hints returns what the model is told: each command's name, and its hint if it has one.
 func (r *Registry) Hints() []prompt.Hint {
 	var hints []prompt.Hint
 	for _, command := range r.commands {
-		switch name := "/" + command.Names[0]; command.Hint {
-		case "":
-		case nameAlone:
-			hints = append(hints, prompt.Hint{Command: name})
-		default:
-			hints = append(hints, prompt.Hint{Command: name, Text: command.Hint})
-		}
+		hints = append(hints, prompt.Hint{Command: "/" + command.Names[0], Text: command.Hint})
 	}
 	return hints
 }

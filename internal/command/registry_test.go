@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,10 +86,15 @@ func TestNamesAndKeysAreUnique(t *testing.T) {
 }
 
 func TestHintsStayTiny(t *testing.T) {
-	const budget = 65
+	const budget = 100
 	with, without := prompt.Compose(prompt.Input{Hints: Hints()}).System, prompt.Compose(prompt.Input{}).System
 	if cost := window.Estimate(with) - window.Estimate(without); cost > budget || !strings.Contains(with, "/save keeps the chat") {
 		t.Errorf("the hints cost an estimated %d tokens:\n%s", cost, with)
+	}
+	for _, command := range New(nil).List() {
+		if !slices.Contains(strings.Fields(with), "/"+command.Names[0]) {
+			t.Errorf("the model is not told of /%s", command.Names[0])
+		}
 	}
 }
 

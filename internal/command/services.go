@@ -40,8 +40,6 @@ type Services struct {
 // state is the config in use and what the user has changed since the launch.
 type state struct {
 	config *config.Config
-	// launch holds the command line's flags. The config's own also carry the picks of /model and /profile.
-	launch config.Flags
 	// model is the model in use, once there is one.
 	model string
 	think chat.Think
@@ -63,7 +61,7 @@ func (s *Services) change(edit func(*state)) {
 
 // Start returns what a front end does first: ask about the project's settings, and get a server and a model.
 func (s *Services) Start(cfg *config.Config) Outcome {
-	s.change(func(now *state) { now.config, now.launch = cfg, cfg.Sources.Flags })
+	s.change(func(now *state) { now.config = cfg })
 	return Job{Title: "Getting a model ready", Run: func(ctx context.Context, user chat.Dialogue) (Outcome, error) {
 		// A second try must see what the user has mended meanwhile.
 		cfg, err := config.Load(s.current().config.Sources)

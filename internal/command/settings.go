@@ -78,10 +78,9 @@ func (now state) getSetting(key string) (Outcome, error) {
 }
 
 func (s *Services) setSetting(ctx context.Context, file config.File, key, value string) (Outcome, error) {
-	now := s.current()
-	sources := now.config.Sources
+	sources := s.current().config.Sources
 	if key == "model" || key == "host" || key == "provider" {
-		sources.Flags.Model = now.launch.Model
+		sources.Picked = ""
 	}
 	cfg, err := config.Load(sources)
 	if err == nil {

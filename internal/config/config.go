@@ -30,7 +30,9 @@ type Sources struct {
 	// Project is the working folder: absolute, with symlinks resolved.
 	Project string
 	Flags   Flags
-	Getenv  func(string) string
+	// Picked is the model that /model chose in this run. It wins over every layer.
+	Picked string
+	Getenv func(string) string
 }
 
 // Config is the outcome of all layers. It never changes: what alters it returns a new one.
@@ -175,7 +177,7 @@ func (c *Config) stack(project document) {
 	if flags.NumCtx > 0 {
 		given.Options.NumCtx = &flags.NumCtx
 	}
-	above = append(above, layer{"flag", false, given})
+	above = append(above, layer{"flag", false, given}, layer{"/model", false, values{Model: c.Sources.Picked}})
 	if merge(slices.Concat(files, above)).Provider == chat.Ollama {
 		above = slices.Insert(above, 0, layer{"OLLAMA_HOST", false, values{Host: strings.TrimSpace(getenv("OLLAMA_HOST"))}})
 	}

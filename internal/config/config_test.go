@@ -49,7 +49,7 @@ func (w *world) write(path, text string) {
 }
 
 func (w *world) try() (*Config, error) {
-	return Load(Sources{filepath.Dir(w.project), w.flags, func(name string) string { return w.env[name] }})
+	return Load(Sources{Project: filepath.Dir(w.project), Flags: w.flags, Getenv: func(name string) string { return w.env[name] }})
 }
 
 func (w *world) load() *Config {
