@@ -202,7 +202,7 @@ func (r *report) draw(c *canvas) drawing {
 	case command.Markdown:
 		lines = append(lines, c.markdown().Render(r.Text)...)
 	case command.Diff:
-		lines = append(lines, render.Diff(c.Theme, r.Text, c.width)...)
+		lines = paragraphs(append(lines, render.DiffIndex(c.Theme, r.Text, c.width)...), render.Diff(c.Theme, r.Text, c.width))
 	case command.Plain:
 		lines = append(lines, wrapped(strings.TrimRight(r.Text, "\n"), c.width)...)
 	}

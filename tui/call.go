@@ -101,6 +101,9 @@ func (c *call) mark(l *look) string {
 // outcome says in a few words how the call ended.
 func (c *call) outcome() string {
 	summary := oneLine(c.result.Summary)
+	if c.result.Status == chat.Failed && (summary == "" || summary == string(chat.Failed)) {
+		summary = oneLine(c.result.Text)
+	}
 	switch {
 	case c.running() && c.waiting:
 		return "waiting"
@@ -127,11 +130,13 @@ func (c *call) headline(on *canvas) string {
 		facts = dotted(facts, took(c.elapsed))
 	}
 	name, facts := bold.On(oneLine(c.Name)), c.withRepairs(&on.look, facts)
+	arrow := ""
 	if c.shownText() != "" || c.result.Diff != "" {
-		facts = strings.TrimSpace(facts + " " + on.Muted.On(c.arrow(on)))
+		arrow = " " + on.Muted.On(c.arrow(on))
 	}
-	room := max(on.width-ansi.StringWidth(name+facts)-3, on.width/3)
-	return cut(name+" "+cut(oneLine(c.subject()), room)+"  "+facts, on.width)
+	room := max(on.width-ansi.StringWidth(name+facts+arrow)-3, on.width/3)
+	what := strings.TrimSpace(name + " " + cut(oneLine(c.subject()), room))
+	return cut(cut(strings.TrimSpace(what+"  "+facts), on.width-ansi.StringWidth(arrow))+arrow, on.width)
 }
 
 func (c *call) source() string {
@@ -166,6 +171,10 @@ func (c *call) draw(on *canvas) drawing {
 		lines = append(lines, c.diffLines(on)...)
 	case c.running():
 		lines = append(lines, on.Muted.OnEach(glimpse(c.output, on.width))...)
+	case c.Name == chat.Bash && c.result.Status == chat.Failed:
+		// Why a command failed is at the end of its output, before the status that the headline has.
+		output := strings.TrimSuffix(c.result.Text, "["+c.result.Summary+"]")
+		lines = append(lines, on.Muted.OnEach(glimpse(output, on.width))...)
 	}
 	return drawing{gap: !c.joined, mark: c.mark(&on.look), gutter: on.Faint.On("│"), lines: lines}
 }

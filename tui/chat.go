@@ -8,6 +8,7 @@ import (
 
 	"heddle/agent"
 	"heddle/internal/chat"
+	"heddle/internal/command"
 )
 
 // transcript is the conversation on screen: the whole history, whatever the model still has of it.
@@ -30,6 +31,15 @@ func (t *transcript) add(e entry) { t.blocks = append(t.blocks, e) }
 func (t *transcript) say(severity severity, text string) {
 	if text != "" {
 		t.add(&notice{severity: severity, text: text})
+	}
+}
+
+// report adds what a command shows. A diff is read from its top, so the view goes there.
+func (t *transcript) report(shown command.Show) {
+	t.add(&report{shown})
+	if shown.Format == command.Diff {
+		t.top = place{block: len(t.blocks) - 1}
+		t.scroll(0)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"heddle/agent"
 	"heddle/internal/chat"
+	"heddle/internal/command"
 )
 
 func TestTurnStreamsAndEnds(t *testing.T) {
@@ -122,7 +123,7 @@ func TestCallsInChatAndPane(t *testing.T) {
 		s.emit(agent.TurnStarted{}, started("1", chat.Bash, `{"command":"go test ./...","timeout":30}`),
 			agent.CallOutput{ID: "1", Text: "compiling\n"})
 		s.shows("● bash go test ./...", "compiling")
-		s.emit(agent.CallEnded{ID: "1", Elapsed: 1500 * time.Millisecond, Result: chat.Result{Status: chat.Failed, Summary: "exit 1", Text: "FAIL sign"}},
+		s.emit(agent.CallEnded{ID: "1", Elapsed: 1500 * time.Millisecond, Result: chat.Result{Status: chat.Failed, Summary: "exit 1", Text: "FAIL sign\n1\n2\n3"}},
 			started("2", chat.EditFile, `{"path":"sign.go"}`),
 			agent.CallEnded{ID: "2", Result: chat.Result{Status: chat.OK, Diff: sampleDiff, Repairs: []string{"re-indented"}}})
 		s.shows("✗ bash go test ./...  error · exit 1 · 1.5s", "✓ edit_file sign.go  repaired")
@@ -214,5 +215,24 @@ func TestLightBackgroundChangesTheAccent(t *testing.T) {
 		if view := s.View().Content; !strings.Contains(view, "11;122;99") || strings.Contains(view, "43;181;150") {
 			s.t.Fatalf("%q", view)
 		}
+	})
+}
+
+func TestAFailedCallSaysWhy(t *testing.T) {
+	onScreen(t, Options{}, func(s *screen) {
+		s.emit(started("1", chat.ReadFile, `{"path":"a.go"}`),
+			agent.CallEnded{ID: "1", Result: chat.Result{Status: chat.Failed, Text: "a.go does not exist"}},
+			started("2", chat.Bash, `{"command":"go test"}`),
+			agent.CallEnded{ID: "2", Result: chat.Result{Status: chat.Failed, Summary: "exit 1", Text: numbered("line %d\n", 9) + "[exit 1]"}})
+		s.shows("error · a.go does not exist ▸", "line 7", "line 9")
+		s.hides("line 6", "[exit 1]")
+	})
+}
+
+func TestALongDiffOpensAtItsListOfFiles(t *testing.T) {
+	diff := command.Show{Format: command.Diff, Text: "--- /dev/null\n+++ b/long\n@@ -0,0 +1,90 @@\n" + numbered("+row %d\n", 90) + sampleDiff}
+	onScreen(t, Options{Commands: testCommands(command.Command{Names: []string{"diff"}, Run: returning(diff)})}, func(s *screen) {
+		s.enterLine("/diff")
+		s.shows("long  new  +90 -0", "sign.go  +1 -1", " 1 +row 1", "more below")
 	})
 }

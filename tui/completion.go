@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -206,6 +207,9 @@ func (c *completion) rows(l *look, width, height int) []string {
 			row += spaces(min(column, usageWidth)-ansi.StringWidth(s.label)) + "  " + l.Muted.On(oneLine(s.detail))
 		}
 		rows = append(rows, cut(row, width-1))
+	}
+	if below := len(c.menu) - first - height; below > 0 && height > 0 {
+		rows[height-1] = spread(rows[height-1], l.Muted.On(fmt.Sprintf("↓ %d more", below)), width-1)
 	}
 	return rows
 }

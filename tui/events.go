@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -89,14 +90,20 @@ func (m *model) react(event agent.Event) tea.Cmd {
 	case agent.Returned:
 		m.input.giveBack(e.Text)
 	case agent.Question:
-		asked := m.ask(newQuestion(e, func(answer agent.Answer, reason string) {
+		asked := m.ask(newQuestion(withoutRepeatedPath(e, m.options.Project), func(answer agent.Answer, reason string) {
 			m.send(agent.Decide{ID: e.ID, Answer: answer, Reason: reason})
 		}))
 		return tea.Batch(asked, bell(e.ForCall))
 	case agent.TurnEnded:
 		lapsed := m.dropQuestions(func(q *question) bool { return q.job == nil })
-		return tea.Batch(lapsed, bell(e.Elapsed >= longTurn && e.Ending != agent.Interrupted))
+		return tea.Batch(lapsed, releaseMemory, bell(e.Elapsed >= longTurn && e.Ending != agent.Interrupted))
 	}
+	return nil
+}
+
+// releaseMemory gives back what a turn or a paste has left. An idle program would hold it for minutes.
+func releaseMemory() tea.Msg {
+	debug.FreeOSMemory()
 	return nil
 }
 

@@ -18,6 +18,8 @@ type input struct {
 	width  int
 	// sent is the last draft that was taken, so that a refused message comes back as it was typed.
 	sent string
+	// returned says that the draft is a message that came back, and has not been touched since.
+	returned bool
 }
 
 func newInput() input {
@@ -44,7 +46,7 @@ func (in *input) text() string { return in.chips.expand(in.draft()) }
 func (in *input) update(msg tea.Msg) tea.Cmd {
 	var cmd tea.Cmd
 	in.area, cmd = in.area.Update(msg)
-	in.rows = nil
+	in.rows, in.returned = nil, in.returned && msg == nil
 	return cmd
 }
 
@@ -75,10 +77,12 @@ func (in *input) giveBack(text string) {
 	if in.chips.expand(draft) != text {
 		draft = in.chips.forText(text)
 	}
-	if !in.empty() {
+	alone := in.empty()
+	if !alone {
 		draft += "\n" + in.draft()
 	}
 	in.setDraft(draft)
+	in.returned = alone
 }
 
 // take empties the input and returns its text. Only what was typed is trimmed, never a chip.

@@ -215,3 +215,18 @@ func TestEditorRoundTrip(t *testing.T) {
 		t.Error("a failed editor was not reported")
 	}
 }
+
+func TestACommandReplacesAMessageThatCameBack(t *testing.T) {
+	onScreen(t, Options{}, func(s *screen) {
+		s.emit(agent.Returned{Text: "rename the flag"})
+		s.enterLine("/clear")
+		s.sent(agent.Open{})
+		s.press("up", "up")
+		s.shows("› rename the flag")
+
+		s.press("ctrl+c")
+		s.emit(agent.Returned{Text: "look in"})
+		s.enterLine(" src/")
+		s.sent(agent.Submit{Text: "look in src/"})
+	})
+}

@@ -122,6 +122,10 @@ func (m *model) edit(msg tea.Msg) tea.Cmd {
 	switch key := keyName(msg); {
 	case key == "enter":
 		cmd = m.submit()
+	case key == "/" && m.input.returned:
+		// Added to the message that /undo gave back, "/redo" would be sent to the model and end the chance to redo.
+		m.history.remember(m.input.take())
+		cmd = m.flash("Your message is in the history: clear the input and press up")
 	case key == "up" && m.input.empty() && len(m.status.queued) > 0:
 		m.send(agent.TakeBack{})
 	case key == "up" && m.input.onFirstRow():
@@ -134,6 +138,9 @@ func (m *model) edit(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
 		m.input.paste(msg.Content)
+		if len(msg.Content) > entryBytes {
+			cmd = releaseMemory
+		}
 	case tea.KeyPressMsg:
 		cmd = tea.Batch(cmd, m.input.key(msg))
 	}

@@ -24,7 +24,7 @@ func (m *model) carryOut(outcomes command.All, from origin) tea.Cmd {
 		case command.Send:
 			m.send(o.Op)
 		case command.Show:
-			m.chat.add(&report{o})
+			m.chat.report(o)
 		case command.Pick:
 			m.dialog = itemPicker(o)
 		case command.Copy:

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -51,6 +52,15 @@ type answerOption struct {
 func newQuestion(asked agent.Question, answer func(agent.Answer, string)) *question {
 	q := &question{Question: asked, answer: answer}
 	q.body.show(&drawn{q.bodyLines})
+	return q
+}
+
+// withoutRepeatedPath drops a detail that only names the file of the project which heads the diff.
+func withoutRepeatedPath(q agent.Question, project string) agent.Question {
+	name, inside := strings.CutPrefix(q.Detail, project+string(filepath.Separator))
+	if _, rest, _ := strings.Cut(q.Diff, "\n"); inside && strings.HasPrefix(rest, "+++ b/"+filepath.ToSlash(name)+"\n") {
+		q.Detail = ""
+	}
 	return q
 }
 
@@ -108,7 +118,7 @@ func (q *question) choose(answer agent.Answer) bool {
 func (q *question) bodyLines(c *canvas) []string {
 	whole := func(text string) []string { return wrapped(termtext.Visible(text), c.width) }
 	title, reason := bold.OnEach(whole(q.Title)), c.Muted.OnEach(whole(q.Reason))
-	subject := slices.Concat(c.Info.OnEach(whole(strings.TrimSuffix(q.Detail, "\n"))), render.Diff(c.Theme, q.Diff, c.width))
+	subject := paragraphs(c.Info.OnEach(whole(strings.TrimSuffix(q.Detail, "\n"))), render.Diff(c.Theme, q.Diff, c.width))
 	var rule []string
 	if len(q.Always) > c.width-len("› a  Always: ") && q.Always != "" {
 		rule = c.Muted.OnEach(whole("Always: " + q.Always))

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -102,4 +103,14 @@ func TestApprovalHidesNothing(t *testing.T) {
 		s.press("end")
 		s.shows("row 5000", "␛[2J", "END")
 	})
+}
+
+func TestAnApprovalNamesAFileOnceUnlessItLeadsElsewhere(t *testing.T) {
+	project := filepath.FromSlash("/project")
+	for path, kept := range map[string]bool{"/project/sign.go": false, "/project/target.go": true, "/elsewhere/sign.go": true} {
+		q := withoutRepeatedPath(agent.Question{Detail: filepath.FromSlash(path), Diff: sampleDiff}, project)
+		if (q.Detail != "") != kept {
+			t.Errorf("%s gives the detail %q", path, q.Detail)
+		}
+	}
 }

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// measuredRows decide a table's column widths. Later rows are written as they come.
+	// measuredRows decide a table's column widths. Later rows are written as they come, and one
+	// with a word too wide for its column starts the table anew.
 	measuredRows = 60
 	// With less than minColumn cells for a column that needs more, each row is written as a list instead.
 	minColumn = 6
@@ -22,8 +23,8 @@ type table struct {
 	// waiting are the rows not yet written; the first of all is the header.
 	waiting [][]cell
 	header  []cell
-	// widths are nil for a table that does not fit.
-	widths []int
+	// needs are the widths of the columns' widest cells. widths are what they get: nil if the table does not fit.
+	needs, widths []int
 }
 
 type cell struct {
@@ -91,7 +92,8 @@ func (d *document) cells(text string, v voice) []cell {
 func (d *document) writeTable() {
 	t := &d.table
 	if t.header == nil && t.waiting != nil {
-		t.widths = columnWidths(t.waiting, d.room())
+		t.needs = widened(slices.Repeat([]int{1}, len(t.waiting[0])), t.waiting...)
+		t.widths = columnWidths(t.needs, d.room())
 		t.header, t.waiting = t.waiting[0], t.waiting[1:]
 		d.writeHeader()
 	}
@@ -99,10 +101,45 @@ func (d *document) writeTable() {
 		if t.widths == nil {
 			d.writeRecord(row)
 		} else {
+			d.makeRoom(row)
 			d.writeRow(row)
 		}
 	}
 	t.waiting = nil
+}
+
+// makeRoom repeats the header with new widths, if that keeps a word of the row in one piece.
+func (d *document) makeRoom(row []cell) {
+	t := &d.table
+	for i, c := range row {
+		if c.width <= t.needs[i] || widestWord(c.styled) <= t.widths[i] {
+			continue
+		}
+		needs := widened(t.needs, row)
+		if widths := columnWidths(needs, d.room()); widths != nil && widestWord(c.styled) <= widths[i] {
+			t.needs, t.widths, d.gap = needs, widths, true
+			d.writeHeader()
+			return
+		}
+	}
+}
+
+func widestWord(styled string) (widest int) {
+	for word := range strings.FieldsSeq(styled) {
+		widest = max(widest, ansi.StringWidth(word))
+	}
+	return widest
+}
+
+// widened returns a copy of needs in which the rows fit.
+func widened(needs []int, rows ...[]cell) []int {
+	needs = slices.Clone(needs)
+	for _, row := range rows {
+		for i, c := range row {
+			needs[i] = max(needs[i], c.width)
+		}
+	}
+	return needs
 }
 
 func (d *document) writeHeader() {
@@ -123,13 +160,8 @@ func (d *document) writeHeader() {
 }
 
 // columnWidths gives narrow columns what they need, and shares the rest among the wide ones.
-func columnWidths(rows [][]cell, room int) []int {
-	widths := slices.Repeat([]int{1}, len(rows[0]))
-	for _, row := range rows {
-		for i, c := range row {
-			widths[i] = max(widths[i], c.width)
-		}
-	}
+func columnWidths(needs []int, room int) []int {
+	widths := slices.Clone(needs)
 	room -= len(columnGap) * (len(widths) - 1)
 	for i, need := range slices.Sorted(slices.Values(widths)) {
 		if share := room / (len(widths) - i); need > share {

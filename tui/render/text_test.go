@@ -19,13 +19,34 @@ func TestPlain(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	got := Diff(dark, "--- a\n+++ a\n@@ -1 +1 @@\n \tx\n--- sql\n+abcdefghijklm\x1b\r\n", 12)
+	got := Diff(dark, "--- a\n+++ a\n@@ -1,2 +1,2 @@\n \tx\n--- sql\n+abcdefghijklm\x1b\r\n", 12)
 	want := []string{
-		dark.pen(muted).On("--- a"), dark.pen(muted).On("+++ a"), dark.pen(blue).On("@@ -1 +1 @@"), "     x",
+		Bold.On("a") + "  " + dark.pen(green).On("+1") + " " + dark.pen(red).On("-1"),
+		dark.pen(muted).On("@@ -1,2 +1,2"), dark.pen(muted).On(" @@"), "     x",
 		dark.pen(red).On("--- sql"), dark.pen(green).On("+abcdefghijk"), dark.pen(green).On("↪lm␛␍"),
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestDiffNamesFilesAndNumbersLines(t *testing.T) {
+	const diff = "--- a/q.sql\n+++ b/q.sql\n@@ -8,2 +8,2 @@\n keep\n--- old\n+++ new\n@@ -40 +40,2 @@\n end\n+more\n" +
+		"--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+x\n\\ No newline at end of file\n--- a/from\n+++ b/to\n--- a/gone\n+++ /dev/null\n"
+	const want = "q.sql  +2 -1\n 8  keep\n 9 --- old\n 9 +++ new\n ⋮\n40  end\n41 +more\n\n" +
+		"n  new  +1 -0\n1 +x\n\\ No newline at end of file\n\nfrom → to  renamed\n\ngone  deleted"
+	if got := bare(Diff(dark, diff, 60)); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if got := bare(DiffIndex(dark, diff, 60)); got != "q.sql  +2 -1\nn  new  +1 -0\nfrom → to  renamed\ngone  deleted" {
+		t.Errorf("the index is\n%s", got)
+	}
+}
+
+func TestALongTableWidensInsteadOfSplittingAWord(t *testing.T) {
+	got := bare(NewMarkdown(dark, 40).Render("|n|x|\n|-|-|\n" + strings.Repeat("|7|a|\n", 2*measuredRows) + "|1998|b|\n|8|c|"))
+	if !strings.HasSuffix(got, "7   a\n\nn      x\n────   ─\n1998   b\n8      c") {
+		t.Errorf("got\n%s", got)
 	}
 }
 

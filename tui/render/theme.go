@@ -23,7 +23,7 @@ var (
 	amber  = hue{"#9A5B00", "#E5B25D"}
 	violet = hue{"#7A4BB5", "#BFA0F0"}
 	green  = hue{"#22742F", "#8CCB7E"}
-	red    = hue{"#C0303A", "#F07178"}
+	red    = hue{"#B91C27", "#F07178"}
 )
 
 // color returns nil when there is to be none.
