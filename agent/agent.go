@@ -36,8 +36,8 @@ type Agent struct {
 	cancel   context.CancelFunc
 	question question
 	warmUp   *warmUp
-	// abandoned is the size of a prompt that the server may still be reading for a cancelled request.
-	abandoned int
+	// abandoned is a prompt that the server may still be reading for a cancelled request.
+	abandoned prefill
 	// told holds the warnings that stand, so that each is given once.
 	told map[string]bool
 }
@@ -102,6 +102,7 @@ func (a *Agent) serve(op Op) {
 	case TakeBack:
 		a.returnQueued()
 	case Interrupt:
+		a.withdrawDeferred()
 		a.returnQueued()
 		if a.cancel != nil {
 			a.cancel()

@@ -1,15 +1,15 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"heddle/agent/window"
+	"heddle/internal/chat"
 	"heddle/session"
 )
 
@@ -24,46 +24,69 @@ const (
 	utmost
 )
 
-// maxListedFiles bounds the list of changed files in a summary.
-const maxListedFiles = 40
-
-// makeRoom compacts the context when the next request needs it: by pruning if that is enough, else by a summary.
-func (a *Agent) makeRoom(ctx context.Context, t *turn, level pressure) error {
-	items, budget, start := a.context(), a.setup.budget(), time.Now()
-	used := a.measure(items)
-	if level == asNeeded && used < budget.Full() {
+// makeRoom compacts the context when the next request needs it, as hard as it takes to fit.
+func (a *Agent) makeRoom(ctx context.Context, level pressure) error {
+	budget := a.setup.budget()
+	used := func() int { return a.measure(a.context()) }
+	if level == asNeeded && used() < budget.Full() {
 		return ctx.Err()
 	}
 	a.showGauge() // so that its warning comes first
-	before := a.cutPoint(items, level)
-	cut := a.cuts()
-	cut.pruned = max(cut.pruned, before)
-	pruned := contextOf(a.history.Records(), cut)
-	older := itemsBefore(pruned, before)
-	after := a.measureAfresh(pruned)
-	switch {
-	case after <= budget.Relieved() && after < a.measureAfresh(items):
+	freed, err := a.compact(ctx, level)
+	if err == nil && level < utmost && (used() >= int(budget) || (level == forced && !freed)) {
+		var more bool
+		more, err = a.compact(ctx, utmost)
+		freed = freed || more
+	}
+	// After a refusal the estimate errs high on purpose, so the server gets to judge the smaller request.
+	if err != nil || used() < int(budget) || (level > asNeeded && freed) {
+		return err
+	}
+	return fmt.Errorf("the request needs about %d tokens and the window holds %d: raise num_ctx, or shorten the message or the system prompt", used(), budget)
+}
+
+// compact frees room by pruning if that is enough, and else by a summary.
+func (a *Agent) compact(ctx context.Context, level pressure) (freed bool, err error) {
+	items, start := a.context(), time.Now()
+	used, before := a.measure(items), a.cutPoint(items, level)
+	if !a.compactable(itemsBefore(items, before)) {
+		// The window is fuller than the sizes of its parts suggest, so the earlier turns go, however short they look.
+		before = max(before, a.currentTurn().ID)
+	}
+	pruned := a.prunedBefore(before)
+	if after := a.measureAfresh(pruned); after <= a.setup.budget().Relieved() && after < a.measureAfresh(items) {
 		a.record(session.Prune{Before: before})
 		a.compacted("", used, start)
-	case slices.ContainsFunc(older, func(item item) bool { return !item.recap && item.id != a.currentTurn().ID }):
-		summary, err := a.summarise(ctx, older, "")
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if err != nil {
-			a.warn(fmt.Sprintf("The summary failed (%v), so the conversation goes on with less context: only your requests and the recent turns.", err))
-			summary = a.digest(older)
-		}
-		a.replaceOlder(before, summary, t.request)
-		a.compacted(summary, used, start)
+		return true, nil
 	}
-	if used = a.measure(a.context()); used >= int(budget) {
-		if level < utmost {
-			return a.makeRoom(ctx, t, utmost)
-		}
-		return fmt.Errorf("the request needs about %d tokens and the window holds %d: raise num_ctx, or shorten the message or the system prompt", used, budget)
+	older := itemsBefore(pruned, before)
+	if !a.compactable(older) {
+		return level == utmost && a.shortenSummary(), nil
 	}
-	return nil
+	summary, err := a.summarise(ctx, older, "")
+	// Without a server the conversation cannot go on with less context either.
+	if ctx.Err() != nil || chat.FaultOf(err) == chat.Unreachable {
+		return false, cmp.Or(ctx.Err(), err)
+	}
+	if err != nil {
+		a.warn(fmt.Sprintf("The summary failed (%v), so the conversation goes on with less context: only your requests and the recent turns.", err))
+		summary = a.digest(older)
+	}
+	a.compacted(a.replaceOlder(before, summary), used, start)
+	return true, nil
+}
+
+// compactable reports whether items hold anything besides the summary and the message that is being answered.
+func (a *Agent) compactable(items []item) bool {
+	current := a.currentTurn().ID
+	return slices.ContainsFunc(items, func(item item) bool { return !item.recap && item.id != current })
+}
+
+// prunedBefore is the context as it would be after a prune.
+func (a *Agent) prunedBefore(id int) []item {
+	cut := a.cuts()
+	cut.pruned = max(cut.pruned, id)
+	return contextOf(a.history.Records(), cut)
 }
 
 // compactOnRequest serves /compact. Unlike automatic compaction, it changes nothing when it fails.
@@ -77,9 +100,7 @@ func (a *Agent) compactOnRequest(ctx context.Context, focus string) error {
 	if len(a.turns()) == 1 && before == a.currentTurn().ID {
 		before = a.cutPoint(items, utmost)
 	}
-	cut := a.cuts()
-	cut.pruned = before
-	older := itemsBefore(contextOf(a.history.Records(), cut), before)
+	older := itemsBefore(a.prunedBefore(before), before)
 	if !slices.ContainsFunc(older, func(item item) bool { return !item.recap }) {
 		return errors.New("there is nothing to compact yet")
 	}
@@ -89,8 +110,7 @@ func (a *Agent) compactOnRequest(ctx context.Context, focus string) error {
 		return fmt.Errorf("the summary failed, and nothing was changed: %w", err)
 	}
 	a.logSetup()
-	a.replaceOlder(before, summary, a.currentTurn().Text)
-	a.compacted(summary, used, start)
+	a.compacted(a.replaceOlder(before, summary), used, start)
 	return nil
 }
 
@@ -99,7 +119,7 @@ func (a *Agent) cutPoint(items []item, level pressure) int {
 	items = slices.DeleteFunc(slices.Clone(items), func(item item) bool { return item.recap })
 	sizes := make([]window.Item, len(items))
 	for i, item := range items {
-		sizes[i] = window.Item{Tokens: a.weighMessage(item.Message), Attached: item.call != nil}
+		sizes[i] = window.Item{Tokens: a.weighMessage(item.Message), Attached: item.call != nil || item.joins}
 	}
 	budget := a.setup.budget()
 	most := budget.Warning() - a.measureAfresh(nil) - budget.Summary()
@@ -120,34 +140,8 @@ func itemsBefore(items []item, id int) []item {
 	return items
 }
 
-// replaceOlder logs a summary in one entry, with what must survive it word for word.
-func (a *Agent) replaceOlder(before int, summary, request string) {
-	entry := session.Compaction{Before: before, Summary: summary, Files: a.changedFiles()}
-	if a.currentTurn().ID < before {
-		entry.Request = request
-	}
-	a.record(entry)
-}
-
 func (a *Agent) compacted(summary string, before int, start time.Time) {
 	a.meter.Rebase()
 	a.emit(Compacted{Summary: summary, Before: before, After: a.measure(a.context()), Elapsed: time.Since(start)})
 	a.showGauge()
-}
-
-// changedFiles lists the most recently changed files, within a small share of the window.
-func (a *Agent) changedFiles() []string {
-	var files []string
-	room := a.setup.budget().Summary() / 2
-	for _, change := range slices.Backward(changesIn(a.history.Records())) {
-		name := filepath.ToSlash(strings.TrimPrefix(change.Path, a.env.Project+string(filepath.Separator)))
-		if slices.Contains(files, name) || change.After.Mode.IsDir() || change.Before.Mode.IsDir() {
-			continue
-		}
-		if room -= a.weigh(name) + 1; room < 0 || len(files) == maxListedFiles {
-			return append(files, "and more")
-		}
-		files = append(files, name)
-	}
-	return files
 }

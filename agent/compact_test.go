@@ -154,3 +154,129 @@ func TestGaugeFollowsTheServerAndSurvivesARestart(t *testing.T) {
 	tokens := status.Tokens
 	equal(r, tokens.Prompt+tokens.Tools+tokens.Summary+tokens.Chat+tokens.Output, tokens.Used)
 }
+
+func TestGaugeIsTheSameAfterARestartWhateverTheCounts(t *testing.T) {
+	for _, output := range []int{10, 200, 320} {
+		for dialect, steps := range map[chat.Dialect][]ollamatest.Step{chat.Native: nil, chat.Strict: {say("FALLBACK")}} {
+			options := script(append(steps, ollamatest.Step{Text: filler(0, 20), Output: output})...)
+			options.Count = func(text string) int { return len(text) / 3 }
+			r := start(t, options, speaking(dialect))
+			r.chat("hi")
+			gauges := all[Gauge](r)
+			r.quit()
+			r.launch()
+			equal(r, next[Gauge](r).Used, gauges[len(gauges)-1].Used)
+		}
+	}
+}
+
+func TestAFailedSummaryKeepsTheTaskOfAnEarlierTurn(t *testing.T) {
+	r := start(t, longJob(80, say("")), windowOf(2048), func(r *rig) { r.settings.MaxSteps = 45 })
+	r.put("big.txt", filler(0, 2000))
+	r.do(Submit{Text: "Find the needle"}, Limited)
+	r.chat("continue")
+	r.holds(r.lastRequest().Prompt(), "Find the needle")
+	equal(r, strings.Count(r.lastRequest().Prompt(), "were dropped"), 1)
+}
+
+func TestTheTaskOfAnEarlierTurnOutlivesOneGoodAndOneFailedSummary(t *testing.T) {
+	options := script(say("Begun."), say("Notes."), say(filler(0, 30)))
+	options.Respond = func(request ollamatest.Request) ollamatest.Step {
+		if len(request.Tools) == 0 {
+			return say("")
+		}
+		return say("ok")
+	}
+	r := start(t, options, windowOf(2048))
+	r.chat("Find the needle")
+	r.do(Compact{}, Finished)
+	r.chat("continue")
+	r.chat("continue " + filler(1, 82))
+	r.holds(r.notices(), "less context")
+	r.holds(r.lastRequest().Prompt(), "Find the needle")
+}
+
+func TestAServerThatIsDownCostsNoContext(t *testing.T) {
+	r := start(t, script(say(filler(0, 30))), windowOf(2048))
+	r.chat("talk")
+	r.server.Stop()
+	r.holds(r.do(Submit{Text: filler(1, 82)}, Failed).Problem, "ollama serve")
+	equal(r, len(all[Compacted](r)), 0)
+}
+
+func TestASummaryIsAskedAgainOfAModelThatCannotStopThinking(t *testing.T) {
+	r := start(t, script(say("One."), ollamatest.Step{Thinking: "Well", End: ollamatest.Length}, say("The gist.")))
+	r.chat("one")
+	r.do(Compact{}, Finished)
+	equal(r, all[Compacted](r)[0].Summary, "The gist.")
+}
+
+func TestTheLongestMessageFitsBesideTheSummary(t *testing.T) {
+	r := start(t, ollamatest.Options{Respond: func(request ollamatest.Request) ollamatest.Step {
+		if len(request.Tools) == 0 {
+			return say(filler(1, 300))
+		}
+		return say(filler(2, 20))
+	}}, windowOf(2048))
+	r.chat("first")
+	for lines := 100; ; lines-- {
+		r.Send(Submit{Text: filler(0, lines)})
+		if end := next[TurnEnded](r); !strings.Contains(end.Problem, "this message is about") {
+			equal(r, end.Problem, "")
+			break
+		}
+	}
+	r.holds(r.lastRequest().Prompt(), "Previous conversation summary")
+}
+
+func TestASurprisingCountIsActedOn(t *testing.T) {
+	options := always(say("ok"))
+	options.Count = func(text string) int { return len(text)/4 + 14500*strings.Count(text, "zzz") }
+	options.Steps = []ollamatest.Step{say("one"), say("zzz"), say("three")}
+	r := start(t, options)
+	for range 4 {
+		r.chat("talk")
+	}
+	equal(r, len(all[Compacted](r)), 1)
+}
+
+func TestAFailedCheckIsNotPrunedBeforeItIsRead(t *testing.T) {
+	r := start(t, ollamatest.Options{
+		Steps:   []ollamatest.Step{say(filler(0, 185)), writes("a.txt", "x"), say("Done.")},
+		Respond: always(say("ok")).Respond,
+	}, windowOf(4096), func(r *rig) { r.settings.Check = "test -e seen && exit; touch seen; cat log.txt; exit 1" })
+	r.put("log.txt", filler(0, 300)+"the-cause\n")
+	r.chat("talk")
+	r.chat("go")
+	equal(r, len(all[Compacted](r)), 1)
+	r.holds(r.lastRequest().Last().Text, "the-cause")
+}
+
+func TestAReplyCutByTheWindow(t *testing.T) {
+	cut := ollamatest.Step{Text: "A long story", End: ollamatest.Length}
+	for _, omit := range []bool{false, true} {
+		options := script(say(filler(0, 190)), cut)
+		options.OmitCached, options.Respond = omit, always(say("Whole.")).Respond
+		r := start(t, options, windowOf(4096))
+		r.chat("talk")
+		equal(r, r.chat("more").Answer, "Whole.")
+	}
+
+	// With nothing to free, asking again would only take as long and end the same.
+	r := start(t, always(cut), windowOf(4096))
+	r.holds(r.do(Submit{Text: filler(0, 200)}, Limited).Problem, "num_ctx")
+	equal(r, len(r.server.Requests()), 1)
+}
+
+func TestTheLargestWindowIsCompactedToo(t *testing.T) {
+	model := ollamatest.DefaultModel()
+	model.TrainedWindow = 262144
+	options := script(say(filler(0, 9000)), say(filler(1, 9000)))
+	options.Models, options.Respond = []ollamatest.Model{model}, always(say("Brief.")).Respond
+	r := start(t, options, windowOf(262144), func(r *rig) { r.settings.Options.NumPredict = new(-1) })
+	for _, text := range []string{"one", "two", "three"} {
+		r.chat(text)
+	}
+	equal(r, r.server.Refusals(), 0)
+	r.holds(r.lastRequest().Prompt(), "Previous conversation summary:\nBrief.", "three")
+}

@@ -15,6 +15,10 @@ type item struct {
 	id int
 	// typed marks the user's own words, and recap the summary.
 	typed, recap bool
+	// request is the user's request that the summary carries word for word.
+	request string
+	// joins marks a message that came in mid-turn, and makes little sense without the step before it.
+	joins bool
 	// call is the call that a result answers. A result in the User role is one that the model did not ask for.
 	call *chat.Call
 	view *chat.View
@@ -49,13 +53,15 @@ func (a *Agent) context() []item { return contextOf(a.history.Records(), a.cuts(
 
 func contextOf(records []session.Record, cut cuts) []item {
 	var items []item
+	planning := false
 	if c := cut.compaction; c != nil {
-		text := prompt.Recap(c.Summary, c.Request, c.Files)
-		items = append(items, item{Message: chat.Message{Role: chat.User, Text: text}, recap: true})
-		records = since(records, c.Before)
+		kept := since(records, c.Before)
+		last := lastOf(records[:len(records)-len(kept)], func(message session.Message) bool { return message.Role == chat.User })
+		records, planning = kept, last.Planning
+		text := paragraphs(prompt.Recap(c.Summary, c.Request, c.Files), prompt.PlanningNote(false, planning))
+		items = append(items, item{Message: chat.Message{Role: chat.User, Text: text}, recap: true, request: c.Request})
 	}
 	var open []chat.Call
-	planning := false
 	for _, record := range records {
 		old := record.ID < cut.pruned
 		switch entry := record.Entry.(type) {
@@ -65,7 +71,10 @@ func contextOf(records []session.Record, cut cuts) []item {
 			}
 			next := messageItem(entry, old)
 			if next.typed {
-				next.Text, planning = next.Text+planningNote(planning, entry.Planning), entry.Planning
+				next.Text = paragraphs(next.Text, prompt.PlanningNote(planning, entry.Planning))
+			}
+			if entry.Role == chat.User {
+				planning = entry.Planning
 			}
 			next.id, open = record.ID, next.Calls
 			items = append(items, next)
@@ -85,16 +94,6 @@ func contextOf(records []session.Record, cut cuts) []item {
 	return items
 }
 
-func planningNote(was, is bool) string {
-	switch {
-	case is:
-		return "\n\n" + prompt.PlanningOn
-	case was:
-		return "\n\n" + prompt.PlanningOff
-	}
-	return ""
-}
-
 func messageItem(entry session.Message, old bool) item {
 	message := entry.Message
 	if old {
@@ -103,7 +102,7 @@ func messageItem(entry session.Message, old bool) item {
 			message.Calls = append(message.Calls, window.StubCall(call))
 		}
 	}
-	return item{Message: message, typed: entry.Role == chat.User && !entry.Aside}
+	return item{Message: message, typed: entry.Role == chat.User && !entry.Aside, joins: entry.Aside || entry.Steering}
 }
 
 func resultItem(entry session.ToolResult, call *chat.Call, old bool) item {
@@ -144,6 +143,18 @@ func joined(messages []chat.Message) []chat.Message {
 		last.Thinking = paragraphs(last.Thinking, message.Thinking)
 		last.Calls = slices.Concat(last.Calls, message.Calls)
 		last.Images = slices.Concat(last.Images, message.Images)
+	}
+	return out
+}
+
+// bridged puts a reply between each tool result and a user message that follows it.
+func bridged(messages []chat.Message) []chat.Message {
+	out := make([]chat.Message, 0, len(messages))
+	for i, message := range messages {
+		if i > 0 && message.Role == chat.User && messages[i-1].Role == chat.Tool {
+			out = append(out, chat.Message{Role: chat.Assistant, Text: prompt.Bridge})
+		}
+		out = append(out, message)
 	}
 	return out
 }

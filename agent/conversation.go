@@ -83,6 +83,7 @@ func (a *Agent) recalibrate() {
 		case session.Message:
 			if sameModel && entry.Count != nil {
 				a.meter.Observe(entry.Count.Size, entry.Count.Prompt)
+				a.meter.ObserveReply(entry.Message, entry.Count.Output)
 			}
 		}
 	}
@@ -156,15 +157,14 @@ func ended(result session.ToolResult) Event {
 	return CallEnded{ID: result.CallID, Name: result.Name, Result: result.Result, Elapsed: result.Elapsed}
 }
 
-// entriesOf picks the entries of one type.
-func entriesOf[E session.Entry](records []session.Record) []E {
-	var entries []E
-	for _, record := range records {
-		if entry, ok := record.Entry.(E); ok {
-			entries = append(entries, entry)
+// lastOf returns the latest entry of one type that is wanted, or the zero one.
+func lastOf[E session.Entry](records []session.Record, wanted func(E) bool) (none E) {
+	for _, record := range slices.Backward(records) {
+		if entry, ok := record.Entry.(E); ok && wanted(entry) {
+			return entry
 		}
 	}
-	return entries
+	return none
 }
 
 // since returns the records from an ID on.

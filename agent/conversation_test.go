@@ -84,17 +84,15 @@ func TestStaleWarmUpIsUnloaded(t *testing.T) {
 }
 
 func TestRemoteModelGetsNoWarmUpAndNoConversationUnasked(t *testing.T) {
-	cloud := ollamatest.DefaultModel()
-	cloud.Name, cloud.RemoteHost = "far:latest", "https://example.com"
-	r := start(t, ollamatest.Options{Models: []ollamatest.Model{ollamatest.DefaultModel(), cloud}, Respond: always(say("ok")).Respond}, interactive(chat.ModeAsk))
+	options, cloud := withCloud()
+	r := start(t, options, interactive(chat.ModeAsk))
 	r.chat("private")
-	r.settings.Model = cloud.Name
-	r.Send(Reconfigure{Settings: r.settings})
+	r.use(cloud)
 	r.Send(Submit{Text: "more"})
 	r.decide(No, "")
 	r.end(Failed)
 	sent := r.server.Requests(ollamatest.Answered, ollamatest.WarmUp)
-	equal(r, slices.ContainsFunc(sent, func(request ollamatest.Request) bool { return request.Model == cloud.Name }), false)
+	equal(r, slices.ContainsFunc(sent, func(request ollamatest.Request) bool { return request.Model == cloud }), false)
 	r.Send(Submit{Text: "more"})
 	r.decide(Once, "")
 	r.end(Finished)
@@ -108,4 +106,87 @@ func TestSpillToTheCPUIsReported(t *testing.T) {
 	r := start(t, ollamatest.Options{Models: []ollamatest.Model{model}, Respond: always(say("ok")).Respond})
 	r.chat("hi")
 	r.holds(r.notices(), "50%", "CPU")
+}
+
+func withCloud() (ollamatest.Options, string) {
+	cloud := ollamatest.DefaultModel()
+	cloud.Name, cloud.RemoteHost = "far:latest", "https://example.com"
+	options := always(say("ok"))
+	options.Models = []ollamatest.Model{ollamatest.DefaultModel(), cloud}
+	return options, cloud.Name
+}
+
+func (r *rig) use(model string) {
+	r.settings.Model = model
+	r.Send(Reconfigure{Settings: r.settings})
+}
+
+func TestConsentCoversOnlyWhatWasSaidAtTheRemoteModel(t *testing.T) {
+	options, cloud := withCloud()
+	r := start(t, options, func(r *rig) { r.settings.Model = cloud })
+	r.do(Shell{Command: "echo x"}, Finished)
+	r.chat("public")
+	r.use(ollamatest.ModelName)
+	r.chat("private")
+	r.use(cloud)
+	r.do(Shell{Command: "echo x"}, Finished)
+	r.do(Submit{Text: "more"}, Failed)
+	r.do(Compact{}, Failed)
+	equal(r, r.lastRequest().Model, ollamatest.ModelName)
+}
+
+func TestPicturesStayBehindWhenTheModelCannotSee(t *testing.T) {
+	seeing := ollamatest.DefaultModel()
+	seeing.Name, seeing.Capabilities = "eye:latest", []string{"completion", "tools", "vision"}
+	options := always(say("ok"))
+	options.Models = []ollamatest.Model{ollamatest.DefaultModel(), seeing}
+	r := start(t, options, func(r *rig) { r.settings.Model = seeing.Name })
+	r.put("shot.png", "\x89PNG\x00")
+	r.chat("see @shot.png")
+	r.use(ollamatest.ModelName)
+	r.chat("more")
+	equal(r, len(r.lastRequest().Messages[1].Images), 0)
+}
+
+func TestInterruptAndUndoKeepACachedModelLoaded(t *testing.T) {
+	stall := ollamatest.NewStall()
+	r := start(t, script(say(filler(0, 300)), say("ok"), ollamatest.Step{Before: stall}, say("ok")), interactive(chat.ModeAsk))
+	r.server.Await(t.Context(), 1, ollamatest.WarmUp)
+	r.chat("talk")
+	r.chat("more")
+	r.Send(Submit{Text: "oops"})
+	<-stall.Reached()
+	r.do(Interrupt{}, Interrupted)
+	r.Send(Rewind{})
+	r.decide(Once, "")
+	r.end(Finished)
+	r.server.Await(t.Context(), 2, ollamatest.WarmUp)
+	equal(r, len(r.server.Requests(ollamatest.Unload)), 0)
+}
+
+func TestAWarmUpForAnotherWindowIsNeitherAwaitedNorBelieved(t *testing.T) {
+	stall := ollamatest.NewStall()
+	options := always(say("ok"))
+	options.WarmUp = func(request ollamatest.Request) ollamatest.Step {
+		if request.Window == 4096 {
+			return ollamatest.Step{Before: stall}
+		}
+		return ollamatest.Step{}
+	}
+	r := start(t, options, interactive(chat.ModeAsk), windowOf(4096))
+	<-stall.Reached()
+	r.settings.Options.NumCtx = new(8192)
+	r.sendAll(Reconfigure{Settings: r.settings}, Submit{Text: "hi"})
+	r.end(Finished)
+	status, _ := r.Status(t.Context())
+	equal(r, status.Tokens.Window, 8192)
+}
+
+func TestAGuidedWarmUpOnlyLoadsTheModel(t *testing.T) {
+	r := start(t, always(say("ok")), interactive(chat.ModeAsk))
+	r.server.Await(t.Context(), 1, ollamatest.WarmUp)
+	r.chat("an earlier turn")
+	r.settings.Dialect = chat.Guided
+	r.Send(Reconfigure{Settings: r.settings})
+	r.lacks(r.server.Await(t.Context(), 2, ollamatest.WarmUp)[1].Prompt(), "an earlier turn")
 }

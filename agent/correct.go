@@ -28,13 +28,12 @@ var (
 // correct deals with a reply that cannot stand. It returns nil when the model gets another try.
 func (a *Agent) correct(t *turn, got reply, err error) error {
 	got.Message.Calls = nil
-	reached := fmt.Sprintf("The reply reached its limit of %d tokens. Say \"continue\", or raise options.num_predict.", got.Usage.Output)
 	giveUp := stop{Failed, "The model keeps writing tool calls that cannot be read. Try toolCalls: strict in the config, or a larger model."}
 	var nudge, notice string
 	switch fault := chat.FaultOf(err); {
 	case !t.thinkingOff && (errors.Is(err, errOverthinking) || got.Cut && got.empty() && got.Message.Thinking != ""):
 		t.thinkingOff = true
-		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+		a.discard(got.Message, true)
 		a.notify("The model thought past its limit, so it is asked again with thinking off.")
 		return nil
 	case fault == chat.Repetition || errors.Is(err, errRunaway):
@@ -43,21 +42,22 @@ func (a *Agent) correct(t *turn, got reply, err error) error {
 	case fault == chat.MalformedCall:
 		nudge, notice = prompt.NudgeLostCall("Your tool call could not be parsed.", a.setup.specs), "The server could not read the model's call"
 	case err != nil:
-		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+		a.discard(got.Message, true)
 		return err
-	case got.Cut && !got.empty() && got.problem == "" && !guard.Announces(got.Message.Text):
+	case got.Cut && !a.cutInCall(got):
 		t.answer = got.Message.Text
+		limited := a.limited(got)
 		a.say(session.Message{Message: got.Message, Partial: true, Count: got.count})
-		return stop{Limited, reached}
+		return limited
 	case got.Cut:
-		nudge, notice, giveUp = prompt.NudgeCut, "A call was cut off by the reply limit", stop{Limited, reached}
+		nudge, notice, giveUp = prompt.NudgeCut, "A call was cut off by the reply limit", a.limited(got)
 	case got.problem != "":
 		nudge, notice = got.problem, "The model wrote a call that cannot run"
 	default:
 		nudge, notice = prompt.NudgeLostCall("Your reply arrived empty.", a.setup.specs), "The reply was empty"
 		giveUp = stop{Failed, "The model keeps giving empty replies. Rephrase the request, or try another model."}
 	}
-	a.say(session.Message{Message: got.Message, Partial: err != nil || got.Cut, Unsent: true})
+	a.discard(got.Message, err != nil || got.Cut)
 	if t.corrections++; t.corrections > maxCorrections {
 		return giveUp
 	}
@@ -65,9 +65,25 @@ func (a *Agent) correct(t *turn, got reply, err error) error {
 	return nil
 }
 
+// cutInCall reports whether a reply was cut while it wrote a call. A server swallows that part, which leaves
+// a finished preamble and tokens that were counted but never arrived.
+func (a *Agent) cutInCall(got reply) bool {
+	text := got.Message.Text
+	preamble := strings.TrimRight(text, ".:!。：\n") != text && got.Usage.Output > 2*a.weighMessage(got.Message)
+	return got.empty() || got.problem != "" || preamble || guard.Announces(text)
+}
+
+// limited ends a turn whose reply was cut, naming the limit that cut it.
+func (a *Agent) limited(got reply) stop {
+	if a.ranOutOfWindow(got) {
+		return stop{Limited, fmt.Sprintf("The reply ran into the end of the window of %d tokens. Say \"continue\", or raise num_ctx.", a.setup.budget())}
+	}
+	return stop{Limited, "The reply reached its length limit. Say \"continue\", or raise options.num_predict."}
+}
+
 func (a *Agent) nudge(text, notice string) {
 	a.notify("%s; asking again.", notice)
-	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: text}, Aside: true})
+	a.aside(text)
 }
 
 // conclude decides whether a reply without calls ends the turn.
@@ -102,7 +118,7 @@ func (a *Agent) conclude(ctx context.Context, t *turn, got reply) (done bool, er
 // unfinished returns a nudge when the model talked about work that it has not done.
 func (a *Agent) unfinished(t *turn, got reply) (nudge, notice string) {
 	switch {
-	case a.mode == chat.ModePlan || a.setup.plan.Dialect == chat.Guided:
+	case a.planning() || a.setup.plan.Dialect == chat.Guided:
 	case got.unsure && t.nudges == 0 && guard.WantsChange(t.request) && !strings.HasSuffix(t.answer, "?"):
 		return prompt.NudgeUnsure, "The model showed a call without making it"
 	case guard.Announces(t.answer):

@@ -108,3 +108,27 @@ func TestCheckFailuresGoBackTwiceAtMost(t *testing.T) {
 	r.holds(r.notices(), "still fails")
 	equal(r, r.server.Remaining(), 0)
 }
+
+func TestACallCutAfterItsPreambleIsAskedForInParts(t *testing.T) {
+	r := start(t, script(ollamatest.Step{Text: "Here is the whole module.\n", End: ollamatest.Length}, writes("a.txt", "x"), say("ok")))
+	r.chat("Create a.txt")
+	r.holds(r.server.Requests()[1].Last().Text, "length limit")
+}
+
+func TestWorkThatLeavesNoTraceInTheFilesIsNotNudged(t *testing.T) {
+	r := start(t, script(call(chat.Bash, `{"command":"sh -c true"}`), say("I have created the tag.")))
+	r.chat("Create a tag for this release")
+	equal(r, r.notices(), "")
+}
+
+func TestARefusalAfterADenialStands(t *testing.T) {
+	r := start(t, script(writes("a.txt", "x"), say("I cannot do that with the available tools.")), func(r *rig) { r.env.Mode = chat.ModeAsk })
+	r.chat("go")
+	equal(r, len(r.server.Requests()), 2)
+}
+
+func TestALoopWithLongOutputIsStopped(t *testing.T) {
+	r := start(t, always(call(chat.Bash, `{"command":"cat big.txt"}`)), func(r *rig) { r.settings.MaxSteps = 8 })
+	r.put("big.txt", filler(0, 2000))
+	r.do(Submit{Text: "go"}, Looped)
+}

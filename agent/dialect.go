@@ -35,6 +35,9 @@ type native struct{ *Agent }
 func (d native) request(items []item) chat.Request {
 	request := d.wire(d.setup.plan.System, items, true, func(item item) chat.Message { return item.Message })
 	request.Tools = d.setup.specs
+	if d.setup.alternating {
+		request.Messages = bridged(request.Messages)
+	}
 	return request
 }
 
@@ -45,9 +48,9 @@ func (d native) reply(ctx context.Context, t *turn) (reply, error) {
 	}
 	declined := got.unknownTool && t.corrections > 0
 	speechless := got.empty() && !got.Cut && t.corrections >= maxCorrections
-	if declined || speechless || guard.RefusesForTools(got.Message.Text) {
-		d.emit(Replied{})
-		return d.answerPlainly(ctx, t)
+	// After an attempt that came to nothing, saying that the tools will not do is the right answer.
+	if declined || speechless || (!t.tried && guard.RefusesForTools(got.Message.Text)) {
+		return d.answerPlainly(ctx, t, got)
 	}
 	return got, nil
 }
@@ -85,13 +88,17 @@ func (d strict) reply(ctx context.Context, t *turn) (reply, error) {
 	if len(got.Message.Calls) > 0 || got.problem != "" || (text != "" && !strings.HasPrefix(text, prompt.Fallback)) {
 		return got, nil
 	}
-	d.emit(Replied{})
-	return d.answerPlainly(ctx, t)
+	return d.answerPlainly(ctx, t, got)
 }
 
 // answerPlainly asks again with no tools in sight, which weak models need before they will just answer.
-func (a *Agent) answerPlainly(ctx context.Context, t *turn) (reply, error) {
-	return a.generate(ctx, t, a.wire(a.setup.plan.Plain, a.context(), false, asProse), visible)
+func (a *Agent) answerPlainly(ctx context.Context, t *turn, replaced reply) (reply, error) {
+	a.emit(Replied{})
+	got, err := a.generate(ctx, t, a.wire(a.setup.plan.Plain, a.context(), false, asProse), visible)
+	// The answer joins the conversation's own prompt, which only the request before this one counted.
+	got.count = replaced.count
+	got.count.Output = got.Usage.Output
+	return got, err
 }
 
 // asProse words an item without tool calls or the Tool role.
@@ -111,6 +118,9 @@ func (a *Agent) wire(system string, items []item, toolsOn bool, word func(item) 
 	for _, item := range items {
 		if item.typed {
 			item.Text = a.setup.plan.UserMessage(item.Text, toolsOn)
+		}
+		if !a.setup.model.Vision {
+			item.Images = nil // they were attached for another model
 		}
 		messages = append(messages, word(item))
 	}

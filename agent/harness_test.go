@@ -72,8 +72,32 @@ func start(t *testing.T, options ollamatest.Options, changes ...func(*rig)) *rig
 	for _, change := range changes {
 		change(r)
 	}
+	t.Cleanup(r.checkHistories)
 	r.launch()
 	return r
+}
+
+// checkHistories holds every request of every test to what the strictest chat templates accept.
+func (r *rig) checkHistories() {
+	for _, request := range r.server.Requests(ollamatest.Answered, ollamatest.WarmUp, ollamatest.Oversized) {
+		open, previous := 0, chat.Role("")
+		for i, message := range request.Messages {
+			valid := (message.Role == chat.Tool) == (open > 0) && (message.Role == chat.Tool || message.Role != previous)
+			switch message.Role {
+			case chat.System:
+				valid = i == 0
+			case chat.Tool:
+				open--
+			case chat.Assistant:
+				open = len(message.Calls)
+				valid = valid && previous != chat.System && (message.Text != "" || open > 0)
+			}
+			if previous = message.Role; !valid || (open > 0 && i == len(request.Messages)-1) {
+				r.Errorf("message %d is out of place in:\n%s", i, request.Prompt())
+				return
+			}
+		}
+	}
 }
 
 func (r *rig) launch() {

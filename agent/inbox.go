@@ -57,3 +57,25 @@ func (a *Agent) returnQueued() {
 		a.emit(Returned{Text: a.takeQueued()})
 	}
 }
+
+// withdrawDeferred drops the waiting work that would otherwise start, unasked, right after an interrupt.
+func (a *Agent) withdrawDeferred() {
+	a.deferred = slices.DeleteFunc(a.deferred, func(op Op) bool {
+		switch op := op.(type) {
+		case Shell:
+			a.emit(Returned{Text: shellPrefix + op.Command})
+			return true
+		case Compact, Retry:
+			return true
+		}
+		return false
+	})
+}
+
+// maySteer reports whether queued messages can join the turn without overtaking an Op that they may be about.
+func (a *Agent) maySteer() bool {
+	return len(a.queued) > 0 && !slices.ContainsFunc(a.deferred, func(op Op) bool {
+		_, harmless := op.(Reconfigure)
+		return !harmless
+	})
+}

@@ -25,7 +25,7 @@ type Shell struct {
 	Command string
 }
 
-// Interrupt stops whatever the agent is doing.
+// Interrupt stops whatever the agent is doing, and withdraws the messages and work that wait.
 type Interrupt struct{ isOp }
 
 // Answer is the user's choice in a Question.

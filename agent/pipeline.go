@@ -149,6 +149,8 @@ func (a *Agent) execute(ctx context.Context, t *turn, call pending) session.Tool
 	start := time.Now()
 	entry.Result = a.run(ctx, t, call, action, verdict)
 	entry.Elapsed = time.Since(start)
+	// A commit, a folder or an ignored file is work too, though no snapshot shows it.
+	t.tried = t.tried || (action.Effect == chat.Exec && !verdict.ReadOnly && entry.Status == chat.OK)
 	entry.Result = a.clip(ctx, call, action, in, entry.Result)
 	return entry
 }

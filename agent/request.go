@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"heddle/agent/repair"
 	"heddle/agent/window"
 	"heddle/internal/chat"
+	"heddle/internal/endpoint"
 	"heddle/session"
 )
 
@@ -33,33 +35,48 @@ func (r reply) broken() bool {
 
 // nextReply gets a reply from the dialect, making room before it and whenever the server finds too little.
 func (a *Agent) nextReply(ctx context.Context, t *turn) (reply, error) {
-	for pressure := asNeeded; ; pressure++ {
-		if err := a.makeRoom(ctx, t, pressure); err != nil {
+	for level := asNeeded; ; level++ {
+		if err := a.makeRoom(ctx, level); err != nil {
 			return reply{}, err
 		}
 		got, err := a.setup.dialect.reply(ctx, t)
-		fault := chat.FaultOf(err)
-		if fault == chat.NoToolSupport && a.setup.model.Tools {
-			model := a.setup.model
-			model.Tools = false
-			a.adopt(a.setup.provider, model)
-			a.logSetup()
+		if a.adapt(err) {
 			got, err = a.setup.dialect.reply(ctx, t)
-			fault = chat.FaultOf(err)
 		}
-		if pressure == utmost || (fault != chat.Overflow && !a.ranOutOfWindow(got)) {
+		cramped := chat.FaultOf(err) == chat.Overflow || (a.ranOutOfWindow(got) && a.compactable(a.context()))
+		if !cramped || level == utmost {
 			return got, err
 		}
-		got.Message.Calls = nil
-		a.say(session.Message{Message: got.Message, Partial: true, Unsent: true})
+		a.discard(got.Message, true)
 	}
+}
+
+// adapt changes how requests are worded when a refusal shows what the model needs, and reports whether it did.
+func (a *Agent) adapt(err error) bool {
+	s := a.setup
+	switch {
+	case chat.FaultOf(err) == chat.NoToolSupport && s.model.Tools:
+		model := s.model
+		model.Tools = false
+		a.adopt(s.provider, model)
+		a.logSetup()
+	case endpoint.OutOfOrder(err) && !s.alternating:
+		s.alternating = true
+	default:
+		return false
+	}
+	return true
 }
 
 // ranOutOfWindow tells a reply cut by the window from one cut by num_predict; the server calls both "length".
 func (a *Agent) ranOutOfWindow(got reply) bool {
+	if !got.Cut || len(got.Message.Calls) > 0 {
+		return false
+	}
+	// Some servers count too little, or not at all.
+	read, written := max(got.Usage.Prompt, a.measure(a.context())), cmp.Or(got.Usage.Output, a.weighMessage(got.Message))
 	limit := *a.setup.plan.Options.NumPredict
-	return got.Cut && len(got.Message.Calls) == 0 && (limit <= 0 || got.Usage.Output < limit) &&
-		got.Usage.Prompt+got.Usage.Output >= a.setup.budget().Full()
+	return (limit <= 0 || written < limit) && read+written >= a.setup.budget().Full()
 }
 
 // converse sends the conversation's own request, whose counts calibrate the gauge.
@@ -68,7 +85,6 @@ func (a *Agent) converse(ctx context.Context, t *turn, request chat.Request, sho
 	got, err := a.generate(ctx, t, request, show)
 	if err == nil {
 		a.meter.Observe(size, got.Usage.Prompt)
-		a.meter.ObserveReply(got.Message, got.Usage.Output)
 		got.count = &session.Count{Usage: got.Usage, Size: size}
 	}
 	return got, err
@@ -101,8 +117,7 @@ func (a *Agent) send(ctx context.Context, request chat.Request, show visibility)
 	// A server that broke off is probably restarting and worth the whole wait. One that is down, or breaks every time, is not.
 	const quickRetries = 3
 	a.yieldSlot(ctx, request)
-	breaks := 0
-	for attempt := 0; ; attempt++ {
+	for attempt, breaks := 0, 0; ctx.Err() == nil; attempt++ {
 		got, err := a.stream(ctx, request, show)
 		fault := chat.FaultOf(err)
 		if fault == chat.Overflow {
@@ -120,7 +135,7 @@ func (a *Agent) send(ctx context.Context, request chat.Request, show visibility)
 		if show == visible {
 			partial.Text = got.Message.Text
 		}
-		a.say(session.Message{Message: partial, Partial: true, Unsent: true})
+		a.discard(partial, true)
 		if attempt == 0 {
 			a.warn("The connection to the model server was lost; trying again.")
 		}
@@ -132,8 +147,6 @@ func (a *Agent) send(ctx context.Context, request chat.Request, show visibility)
 			case <-time.After(delay):
 			}
 		})
-		if ctx.Err() != nil {
-			return chat.Reply{}, ctx.Err()
-		}
 	}
+	return chat.Reply{}, ctx.Err()
 }

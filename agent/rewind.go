@@ -8,16 +8,32 @@ import (
 	"strings"
 
 	"heddle/agent/window"
+	"heddle/internal/chat"
 	"heddle/session"
 	"heddle/session/checkpoint"
 )
 
 func changesIn(records []session.Record) []checkpoint.Change {
 	var changes []checkpoint.Change
-	for _, entry := range entriesOf[session.Checkpoint](records) {
-		changes = append(changes, entry.Changes...)
+	for _, record := range records {
+		if entry, ok := record.Entry.(session.Checkpoint); ok {
+			changes = append(changes, entry.Changes...)
+		}
 	}
 	return changes
+}
+
+// requestOf returns the user's words in a turn: its message and any that steered it.
+func (a *Agent) requestOf(turn Turn) (text string) {
+	for _, record := range since(a.history.Records(), turn.ID) {
+		if _, opens := turnAt(record); opens && record.ID != turn.ID {
+			break
+		}
+		if message, ok := record.Entry.(session.Message); ok && message.Role == chat.User && !message.Aside {
+			text = paragraphs(text, message.Text)
+		}
+	}
+	return text
 }
 
 // rewind takes back a turn and all later ones, and hands its message back to the input.
@@ -34,9 +50,10 @@ func (a *Agent) rewind(ctx context.Context, id int) error {
 	if count := len(turns) - at; count > 1 {
 		title = fmt.Sprintf("Undo the last %d turns?", count)
 	}
+	request := a.requestOf(turns[at])
 	done, err := a.takeBack(ctx, turns[at], title, true)
 	if done {
-		a.emit(Returned{Text: turns[at].Text})
+		a.emit(Returned{Text: request})
 	}
 	return err
 }
@@ -46,10 +63,14 @@ func (a *Agent) retry(ctx context.Context, t *turn) error {
 	if last.ID == 0 || strings.HasPrefix(last.Text, shellPrefix) {
 		return errors.New("there is no message to send again")
 	}
+	if err := a.prepare(ctx); err != nil {
+		return err
+	}
+	request := a.requestOf(last)
 	if done, err := a.takeBack(ctx, last, "Undo the last turn's changes and try again?", false); !done {
 		return err
 	}
-	return a.answer(ctx, t, last.Text)
+	return a.answer(ctx, t, request)
 }
 
 func (a *Agent) takeBack(ctx context.Context, from Turn, title string, alwaysAsk bool) (done bool, err error) {

@@ -33,6 +33,8 @@ type setup struct {
 	// loadedWindow is the window that the server reports for the loaded model, or 0 before the first reply.
 	loadedWindow int
 	inspected    bool
+	// alternating says that the model's template has refused a user message right after a tool result.
+	alternating bool
 }
 
 func (s *setup) budget() window.Budget {
@@ -124,22 +126,19 @@ func (a *Agent) prepare(ctx context.Context) error {
 	}
 	a.compose()
 	model := a.setup.model
-	earlier := entriesOf[session.Setup](a.history.Records())
-	for _, setup := range earlier {
-		if setup.Host == model.Host && setup.Remote {
-			return nil
-		}
+	if !model.Remote || a.currentTurn().ID == 0 {
+		return nil
 	}
-	if !model.Remote || len(a.turns()) == 0 {
+	if last := a.loggedSetup(); last.Remote && last.Host == model.Host {
 		return nil
 	}
 	decision := a.ask(ctx, Question{
 		Title:  "Send this conversation to a remote model?",
-		Reason: "It began elsewhere, and holds your messages and the files that were read.",
+		Reason: "It was held elsewhere until now, and holds your messages and the files that were read.",
 		Detail: model.Name + " at " + model.Host,
 	})
 	if decision.Answer == No {
-		return fmt.Errorf("this conversation began elsewhere and was not sent to %s: start a new one, or go back to the earlier model", model.Host)
+		return fmt.Errorf("this conversation was held elsewhere and was not sent to %s: start a new one, or go back to the earlier model", model.Host)
 	}
 	return nil
 }
@@ -151,10 +150,21 @@ func (a *Agent) logSetup() {
 		Model: s.model.Name, Host: s.model.Host, Remote: s.model.Remote, Dialect: s.plan.Dialect,
 		System: s.plan.System, Tools: s.specs, Options: s.plan.Options, Think: s.plan.Think,
 	}
-	earlier := entriesOf[session.Setup](a.history.Records())
-	if len(earlier) == 0 || !bytes.Equal(chat.JSON(earlier[len(earlier)-1]), chat.JSON(entry)) {
+	if !bytes.Equal(chat.JSON(a.loggedSetup()), chat.JSON(entry)) {
 		a.record(entry)
 	}
+}
+
+func (a *Agent) loggedSetup() session.Setup {
+	return lastOf(a.history.Records(), func(session.Setup) bool { return true })
+}
+
+// briefly awaits a request that is only worth having at once, so that a server's silence cannot hold the agent.
+func (a *Agent) briefly(ctx context.Context, request func(context.Context)) {
+	const patience = 5 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	a.await(func() { request(ctx) })
 }
 
 // inspect asks, once the model has answered, which window it was really given and where it runs.
@@ -163,11 +173,10 @@ func (a *Agent) inspect(ctx context.Context) {
 	if s.inspected {
 		return
 	}
-	s.inspected = true
 	var residence chat.Residence
-	var err error
-	a.await(func() { residence, err = s.provider.Residence(ctx, s.model.Name) })
-	if err != nil || !residence.Loaded {
+	// Without an answer, num_ctx stands.
+	a.briefly(ctx, func(ctx context.Context) { residence, _ = s.provider.Residence(ctx, s.model.Name) })
+	if s.inspected = ctx.Err() == nil; !residence.Loaded {
 		return
 	}
 	s.loadedWindow = residence.Window

@@ -37,12 +37,13 @@ const (
 func (a *Agent) stream(ctx context.Context, request chat.Request, show visibility) (got chat.Reply, err error) {
 	streaming, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	predicted := a.meter.Tokens(window.Measure(request.Messages, request.Tools))
+	size := window.Measure(request.Messages, request.Tools)
+	predicted := a.meter.Tokens(size)
 	p := &progress{
 		emit: a.emit, cancel: cancel, show: show, gate: repair.NewGate(a.setup.specs), mayCall: len(request.Tools) > 0,
 		gauge: Gauge{Used: predicted, Window: int(a.setup.budget())}, maxThinking: a.maxThinking(request),
 	}
-	if a.abandoned > 0 {
+	if a.abandoned.running() {
 		p.waitingFor = "the server may first finish the interrupted one"
 	}
 	p.begin()
@@ -56,13 +57,13 @@ func (a *Agent) stream(ctx context.Context, request chat.Request, show visibilit
 		}
 		got, err = provider.Chat(streaming, request, p.receive)
 	})
-	a.abandoned = 0
+	a.abandoned = prefill{}
 	if cause := context.Cause(streaming); errors.Is(cause, errRunaway) || errors.Is(cause, errOverthinking) {
 		return got, cause
 	}
 	if ctx.Err() != nil {
 		if p.tokens == 0 {
-			a.abandoned = predicted
+			a.abandoned = a.setup.prefill(a.meter.Unread(size))
 		}
 		return got, ctx.Err()
 	}

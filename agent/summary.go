@@ -25,19 +25,36 @@ func (a *Agent) summarise(ctx context.Context, older []item, focus string) (stri
 			detail = fmt.Sprintf("part %d of %d", i+1, len(pieces))
 		}
 		a.emit(Activity{Phase: Compacting, Detail: detail})
-		request := a.newRequest(prompt.Summarise(notes, piece, focus, budget.Summary()/2))
-		request.Options = request.Options.With(chat.Options{Temperature: new(summaryTemperature), NumPredict: new(budget.Summary())})
-		request.Think, request.Unstreamed = chat.ThinkOff, true
-		got, err := a.send(ctx, request, silent)
-		if err != nil {
+		var err error
+		if notes, err = a.takeNotes(ctx, prompt.Summarise(notes, piece, focus, budget.Summary()/2)); err != nil {
 			return "", err
 		}
-		if notes = strings.TrimSpace(repair.Recover(got.Message.Text, nil).Text); notes == "" {
-			return "", errors.New("the model's summary was empty")
-		}
-		notes = a.fit(notes, budget.Summary()*5/4) // some servers ignore num_predict
 	}
 	return notes, nil
+}
+
+func (a *Agent) takeNotes(ctx context.Context, messages []chat.Message) (string, error) {
+	budget, request := a.setup.budget(), a.newRequest(messages)
+	request.Options = request.Options.With(chat.Options{Temperature: new(summaryTemperature), NumPredict: new(budget.Summary())})
+	request.Think, request.Unstreamed = chat.ThinkOff, true
+	got, err := a.send(ctx, request, silent)
+	notes := repair.Recover(got.Message.Text, nil)
+	if err == nil && got.Cut && strings.TrimSpace(notes.Text) == "" {
+		// Some models cannot stop thinking, and need room for that too.
+		request.Options.NumPredict = new(budget.Full() - budget.SummaryPiece() - budget.Summary()/2)
+		got, err = a.send(ctx, request, silent)
+		notes = repair.Recover(got.Message.Text, nil)
+	}
+	if chat.FaultOf(err) == chat.Overflow {
+		a.meter.Rebase() // the refusal was not about the conversation's own prompt
+	}
+	if err != nil {
+		return "", err
+	}
+	if strings.TrimSpace(notes.Text) == "" {
+		return "", errors.New("the model's summary was empty")
+	}
+	return a.fit(strings.TrimSpace(notes.Text), budget.Summary()*5/4), nil // some servers ignore num_predict
 }
 
 // summary is the summary in force, or empty.
@@ -48,18 +65,22 @@ func (a *Agent) summary() string {
 	return ""
 }
 
+// words returns what the user wrote in an item, which for the summary is the request that it carries.
+func (i item) words() string {
+	if i.typed {
+		return i.Text
+	}
+	return i.request
+}
+
 func transcript(items []item) []string {
 	var lines []string
 	for _, item := range items {
 		switch {
-		case item.recap:
-			if _, request, found := strings.Cut(item.Text, prompt.RequestLabel); found {
-				lines = append(lines, "User: "+request)
-			}
+		case item.words() != "":
+			lines = append(lines, "User: "+item.words())
 		case item.call != nil:
 			lines = append(lines, asProse(item).Text)
-		case item.typed:
-			lines = append(lines, "User: "+item.Text)
 		case item.Role == chat.Assistant && item.Text != "":
 			lines = append(lines, "Assistant: "+item.Text)
 		}
@@ -69,13 +90,14 @@ func transcript(items []item) []string {
 
 // digest stands in for a summary that failed: the last good one, and the user's own words since.
 func (a *Agent) digest(older []item) string {
-	text := a.summary()
+	const loss = "(The details of the work so far were dropped to make room.)"
+	text := strings.TrimSpace(strings.TrimSuffix(a.summary(), loss))
 	for _, item := range older {
-		if item.typed {
-			text = paragraphs(text, "The user asked: "+item.Text)
+		if asked := "The user asked: " + item.words(); item.words() != "" && !strings.Contains(text, asked) {
+			text = paragraphs(text, asked)
 		}
 	}
-	return a.fit(paragraphs(text, "(The details of the work so far were dropped to make room.)"), a.setup.budget().Summary())
+	return a.fit(paragraphs(text, loss), a.setup.budget().Summary())
 }
 
 // fit cuts the middle out of a text that exceeds a number of tokens.

@@ -9,6 +9,7 @@ import (
 
 	"heddle/agent/guard"
 	"heddle/internal/chat"
+	"heddle/prompt"
 	"heddle/session"
 )
 
@@ -23,9 +24,11 @@ type turn struct {
 	corrections, nudges, checks int
 	// unchecked says that files changed since the check command last ran.
 	changed, unchecked bool
-	// tried says that the model asked for a change or a command, whatever came of it.
+	// tried says that the model asked for a change, whatever came of it, or ran a command that may have made one.
 	tried       bool
 	thinkingOff bool
+	// planning says that the model was last told of plan mode.
+	planning bool
 	// checkFailure is the output of the last check if it failed, and failure why a guided job fell short.
 	checkFailure, failure string
 }
@@ -57,7 +60,8 @@ func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) e
 	} else if err != nil {
 		end.Ending, end.Problem = Failed, err.Error()
 	}
-	if end.Ending != Finished {
+	// An interrupt has emptied the queue, so what is there now was sent after it.
+	if end.Ending != Finished && end.Ending != Interrupted {
 		a.returnQueued()
 	}
 	a.showGauge()
@@ -66,31 +70,49 @@ func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) e
 }
 
 func (a *Agent) answerQueued(ctx context.Context, t *turn) error {
-	return a.answer(ctx, t, a.takeQueued())
-}
-
-// answer is the tool loop: ask the model, run its calls, and go on until it has an answer that stands.
-func (a *Agent) answer(ctx context.Context, t *turn, text string) error {
+	text := a.takeQueued()
 	if err := a.prepare(ctx); err != nil {
 		a.emit(Returned{Text: text})
 		return err
 	}
+	return a.answer(ctx, t, text)
+}
+
+// answer is the tool loop: ask the model, run its calls, and go on until it has an answer that stands.
+func (a *Agent) answer(ctx context.Context, t *turn, text string) error {
 	if err := a.admit(ctx, t, text); err != nil {
 		return err
 	}
 	maxSteps := cmp.Or(a.settings.MaxSteps, defaultMaxSteps)
 	for range maxSteps {
-		if done, err := a.step(ctx, t); done || err != nil {
+		if err := a.catchUp(ctx, t); err != nil {
 			return err
 		}
-		if len(a.queued) > 0 {
-			if err := a.admit(ctx, t, a.takeQueued()); err != nil {
-				a.warn(err.Error())
-			}
+		if done, err := a.step(ctx, t); done || err != nil {
+			return err
 		}
 	}
 	return stop{Limited, fmt.Sprintf("Stopped after %d steps. Say \"continue\" to go on, or raise maxSteps.", maxSteps)}
 }
+
+// catchUp tells the model what the user did during the last step.
+func (a *Agent) catchUp(ctx context.Context, t *turn) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if a.maySteer() {
+		if err := a.admit(ctx, t, a.takeQueued()); err != nil {
+			a.warn(err.Error())
+		}
+	}
+	if a.planning() != t.planning {
+		a.aside(prompt.PlanningNote(t.planning, a.planning()))
+		t.planning = a.planning()
+	}
+	return nil
+}
+
+func (a *Agent) planning() bool { return a.mode == chat.ModePlan }
 
 func (a *Agent) step(ctx context.Context, t *turn) (done bool, err error) {
 	got, err := a.nextReply(ctx, t)
@@ -126,11 +148,8 @@ func (a *Agent) admit(ctx context.Context, t *turn, text string) error {
 			size, a.setup.budget(), limit)
 	}
 	a.logSetup()
-	a.say(session.Message{
-		Message:  chat.Message{Role: chat.User, Text: text},
-		Steering: t.request != "", Planning: a.mode == chat.ModePlan,
-	})
-	t.request, t.calls = request, guard.Calls{}
+	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: text}, Steering: t.request != ""})
+	t.request, t.calls, t.planning = request, guard.Calls{}, a.planning()
 	t.guide.close()
 	t.guide = nil
 	a.attachMentions(ctx, t, text)
@@ -139,11 +158,26 @@ func (a *Agent) admit(ctx context.Context, t *turn, text string) error {
 
 // say logs a message and then shows it.
 func (a *Agent) say(message session.Message) {
+	message.Planning = message.Role == chat.User && a.planning()
 	if message.Text != "" || message.Thinking != "" || len(message.Calls) > 0 {
 		a.record(message)
+	}
+	if message.Count != nil {
+		a.meter.ObserveReply(message.Message, message.Count.Output)
 	}
 	if !message.Aside {
 		a.emit(shown(message))
 	}
 	a.showGauge()
+}
+
+// aside tells the model something that the chat does not show.
+func (a *Agent) aside(text string) {
+	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: text}, Aside: true})
+}
+
+// discard shows a reply that the model will not see again.
+func (a *Agent) discard(message chat.Message, partial bool) {
+	message.Calls = nil
+	a.say(session.Message{Message: message, Partial: partial, Unsent: true})
 }

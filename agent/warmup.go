@@ -3,8 +3,10 @@ package agent
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"heddle/agent/window"
 	"heddle/internal/chat"
@@ -15,17 +17,38 @@ const (
 	warmUpStub = "."
 	// longPrefill is the prompt size from which reloading a model is quicker than waiting out a stale prefill.
 	longPrefill = 2000
+	// longestPrefill is how long a cancelled prefill is thought to be running.
+	longestPrefill = 3 * time.Minute
 )
+
+// prefill is a prompt that a server was given to read.
+type prefill struct {
+	provider Provider
+	model    chat.Model
+	tokens   int
+	// seen is when the server was last known to be at it.
+	seen time.Time
+}
+
+func (s *setup) prefill(tokens int) prefill {
+	return prefill{provider: s.provider, model: s.model, tokens: tokens, seen: time.Now()}
+}
+
+func (p prefill) running() bool { return time.Since(p.seen) < longestPrefill }
 
 // warmUp is a request that loads the model and fills the server's cache while the user types.
 type warmUp struct {
-	request  chat.Request
-	provider Provider
-	tokens   int
-	cancel   context.CancelFunc
-	done     chan struct{}
-	usage    chat.Usage
-	err      error
+	prefill
+	request chat.Request
+	cancel  context.CancelFunc
+	done    chan struct{}
+	usage   chat.Usage
+	err     error
+}
+
+// loads reports whether the warm-up loads the model as a setup needs it.
+func (w *warmUp) loads(s *setup) bool {
+	return s != nil && w.model == s.model && *w.request.Options.NumCtx == *s.plan.Options.NumCtx
 }
 
 func (w *warmUp) finished() <-chan struct{} {
@@ -41,17 +64,18 @@ func (a *Agent) startWarmUp(ctx context.Context) {
 		return
 	}
 	items := append(a.context(), item{Message: chat.Message{Role: chat.User, Text: warmUpStub}})
-	if a.measure(items) >= a.setup.budget().Full() {
-		items = items[len(items)-1:] // the history is about to be compacted
+	// A guided step does not read the history, and a full one is about to be compacted.
+	if a.setup.plan.Dialect == chat.Guided || a.measure(items) >= a.setup.budget().Full() {
+		items = items[len(items)-1:]
 	}
 	request := a.setup.dialect.request(items)
 	request.Options, request.Format = request.Options.With(chat.Options{NumPredict: new(1)}), nil
-	if a.warmUp != nil && extends(request, a.warmUp.request) {
+	if a.warmUp != nil && a.warmUp.loads(a.setup) && extends(request, a.warmUp.request) {
 		return
 	}
 	a.freeSlot(ctx)
 	ctx, cancel := context.WithCancel(ctx)
-	w := &warmUp{request: request, provider: a.setup.provider, tokens: a.measure(items), cancel: cancel, done: make(chan struct{})}
+	w := &warmUp{prefill: a.setup.prefill(a.measure(items)), request: request, cancel: cancel, done: make(chan struct{})}
 	a.warmUp = w
 	a.emit(Activity{Phase: Warming})
 	go func() {
@@ -68,8 +92,8 @@ func (a *Agent) startWarmUp(ctx context.Context) {
 func (a *Agent) finishWarmUp(ctx context.Context) {
 	w := a.warmUp
 	a.stopWarmUp()
-	if w.err == nil && a.setup != nil && w.request.Model == a.setup.model.Name {
-		a.abandoned = 0
+	if w.err == nil && w.loads(a.setup) {
+		a.abandoned = prefill{}
 		a.meter.Observe(window.Measure(w.request.Messages, w.request.Tools), w.usage.Prompt)
 		a.inspect(ctx)
 		a.showGauge()
@@ -94,7 +118,7 @@ func (a *Agent) yieldSlot(ctx context.Context, request chat.Request) {
 		return
 	}
 	// Cancelling would abandon a load that the request needs too, so a short warm-up of the same model is waited out.
-	if !extends(request, w.request) && (w.tokens >= longPrefill || request.Model != w.request.Model) {
+	if !w.loads(a.setup) || (w.tokens >= longPrefill && !extends(request, w.request)) {
 		a.freeSlot(ctx)
 		return
 	}
@@ -112,17 +136,18 @@ func (a *Agent) yieldSlot(ctx context.Context, request chat.Request) {
 
 // freeSlot gives up on a stale prefill. Some servers read a cancelled prompt to its end unless the model is unloaded.
 func (a *Agent) freeSlot(ctx context.Context) {
-	provider, model := a.setup.provider, a.setup.model.Name
+	stale := a.abandoned
+	a.abandoned = prefill{}
 	if w := a.warmUp; w != nil {
-		if a.stopWarmUp(); w.err != nil {
-			provider, model, a.abandoned = w.provider, w.request.Model, w.tokens
+		if a.stopWarmUp(); errors.Is(w.err, context.Canceled) {
+			stale = w.prefill
+			stale.seen = time.Now()
 		}
 	}
-	if a.abandoned >= longPrefill {
+	if stale.running() && stale.tokens >= longPrefill && !stale.model.Remote {
 		// Failing to unload costs only time.
-		a.await(func() { _ = provider.Unload(ctx, model) })
+		a.briefly(ctx, func(ctx context.Context) { _ = stale.provider.Unload(ctx, stale.model.Name) })
 	}
-	a.abandoned = 0
 }
 
 // extends reports whether a request begins with everything that a warm-up reads.
@@ -131,7 +156,6 @@ func extends(request, warm chat.Request) bool {
 	if len(request.Messages) <= last || !strings.HasPrefix(request.Messages[last].Text, strings.TrimSuffix(warm.Messages[last].Text, warmUpStub)) {
 		return false
 	}
-	return request.Model == warm.Model && request.Think == warm.Think && *request.Options.NumCtx == *warm.Options.NumCtx &&
-		bytes.Equal(chat.JSON(request.Tools), chat.JSON(warm.Tools)) &&
+	return request.Think == warm.Think && bytes.Equal(chat.JSON(request.Tools), chat.JSON(warm.Tools)) &&
 		slices.EqualFunc(request.Messages[:last], warm.Messages[:last], func(a, b chat.Message) bool { return a.Text == b.Text })
 }

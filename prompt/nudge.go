@@ -19,6 +19,20 @@ const (
 	PlanningOff  = "(Plan mode is over: you may make changes.)"
 )
 
+// PlanningNote tells the model that plan mode is on, or that it has just ended. Otherwise it is empty.
+func PlanningNote(was, is bool) string {
+	switch {
+	case is:
+		return PlanningOn
+	case was:
+		return PlanningOff
+	}
+	return ""
+}
+
+// Bridge is the reply put between a tool's result and a user's message, for templates that allow no such pair.
+const Bridge = "(Results received.)"
+
 // NudgeUnchanged answers a reply that prints or claims a change that was never made.
 func NudgeUnchanged(tools []chat.ToolSpec) string {
 	return "No file has changed: text in a reply changes nothing. Make the change with a tool call, or say why none is needed. " + reminder(tools)

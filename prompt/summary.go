@@ -26,9 +26,6 @@ func Summarise(earlier, transcript, focus string, words int) []chat.Message {
 	}
 }
 
-// RequestLabel introduces the user's request in a Recap.
-const RequestLabel = "\n\nThe user's current request:\n"
-
 // Recap is the text that stands in for the summarised turns.
 func Recap(summary, request string, files []string) string {
 	text := "Previous conversation summary:\n" + summary
@@ -36,7 +33,7 @@ func Recap(summary, request string, files []string) string {
 		text += "\n\nFiles changed so far: " + strings.Join(files, ", ")
 	}
 	if request != "" {
-		text += RequestLabel + request
+		text += "\n\nThe user's current request:\n" + request
 	}
 	return text
 }

@@ -44,14 +44,18 @@ func TestTalk(t *testing.T) {
 		"wants change": {
 			WantsChange,
 			[]string{"Fix the bug", "Could you add a test?", "In a.go, rename x", "Write hello.py"},
-			[]string{"How do I add a flag?", "Write a haiku", "Show me how to fix it", "Suggest a fix, but don't change anything"},
+			[]string{
+				"How do I add a flag?", "Write a haiku", "Show me how to fix it", "Suggest a fix, but don't change anything",
+				"Can you explain the best way to add a flag?", "I wonder how to create a goroutine", "Run the tests and make sure they pass",
+				"make test fails, any idea?", "Look at this:\n```\nset -e\n```", "Please suggest a way to rename it",
+			},
 		},
 		"announces": {
 			Announces,
 			[]string{"I'll read main.go.", "Found it. Now let me update the test:", "Next, I will run the tests..."},
-			[]string{"Done. Let me know if you need more.", "I'll add tests if you want.", "I'll check it. It passed.", "Shall I run it?"},
+			[]string{"Done. Let me know if you need more.", "I'll add tests if you want.", "I'll check it. It passed.", "Shall I run it?", "Understood. I'll use tabs from now on."},
 		},
-		"describes": {Describes, []string{"I've updated the file.", "```go\nx\n```", "The file has been created."}, []string{"It is already 25.", "Which file?"}},
+		"describes": {Describes, []string{"I've updated the file.", "```go\nx\n```", "The file has been created."}, []string{"It is already 25.", "Which file?", "It is already there:\n```go\nx\n```"}},
 		"refuses": {
 			RefusesForTools,
 			[]string{"The query cannot be answered with the provided tools.", "I don't have a tool for that."},

@@ -4,9 +4,7 @@ package guard
 
 import (
 	"hash/maphash"
-	"regexp"
 	"strings"
-	"sync"
 
 	"heddle/internal/chat"
 )
@@ -17,8 +15,8 @@ const (
 	StopAt = 5
 )
 
-// timings differ between runs that are otherwise the same.
-var timings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)? ?(s|ms)\b`) })
+// incidentals differ between runs that are otherwise the same: timings, and the file that takes long output.
+var incidentals = lazy(`\d+(\.\d+)? ?(s|ms)\b|\boutput-\d+\.txt`)
 
 // Calls watches one turn's calls. The zero value is ready.
 type Calls struct {
@@ -33,7 +31,10 @@ func (c *Calls) Add(call chat.Call, result chat.Result) int {
 	if c.seen == nil {
 		c.seed, c.seen, c.repeats = maphash.MakeSeed(), map[uint64]bool{}, map[uint64]int{}
 	}
-	key := maphash.Comparable(c.seed, [...]string{call.Name, string(call.Args), timings().ReplaceAllString(result.Text, "")})
+	if call.Name != chat.ReadFile {
+		result.Text = incidentals().ReplaceAllString(result.Text, "")
+	}
+	key := maphash.Comparable(c.seed, [...]string{call.Name, string(call.Args), result.Text})
 	if !c.seen[key] {
 		c.seen[key] = true
 		clear(c.repeats)

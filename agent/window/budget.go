@@ -20,6 +20,9 @@ func (b Budget) Recent() int { return b.percent(20) }
 // Summary is the longest summary.
 func (b Budget) Summary() int { return min(b.percent(12), 1500) }
 
+// ShortestSummary is what is left of a summary that gives way to a very long request.
+func (b Budget) ShortestSummary() int { return b.Summary() / 4 }
+
 // SummaryPiece is the most transcript that one summary request reads.
 func (b Budget) SummaryPiece() int { return b.percent(55) }
 

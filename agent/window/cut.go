@@ -16,7 +16,7 @@ const stubBytes = 160
 // Item is one message of a history, as far as cutting is concerned.
 type Item struct {
 	Tokens int
-	// Attached marks a result, which must stay with the message before it.
+	// Attached marks a result, or a remark on one, which must stay with the message before it.
 	Attached bool
 }
 

@@ -48,6 +48,7 @@ type Meter struct {
 	// The first prompt counted shows how much text the template adds.
 	first       vector
 	firstTokens float64
+	lastCount   float64
 	// omitsCache is set once the server has shown that it leaves cached tokens out of its count.
 	omitsCache bool
 }
@@ -69,6 +70,14 @@ func (m *Meter) Tokens(size chat.Size) int {
 	return int(math.Round(max(m.predict(vectorOf(size)), 0)))
 }
 
+// Unread predicts how much of a prompt the server has yet to read, with the one last counted in its cache.
+func (m *Meter) Unread(size chat.Size) int {
+	if !m.anchored {
+		return m.Tokens(size)
+	}
+	return max(m.Tokens(size)-int(m.anchorTokens), 0)
+}
+
 func (m *Meter) predict(size vector) float64 {
 	if m.anchored {
 		return m.anchorTokens + m.weights.dot(size.minus(m.anchor))
@@ -81,7 +90,9 @@ func (m *Meter) predict(size vector) float64 {
 func (m *Meter) Observe(size chat.Size, tokens int) {
 	whole, count := vectorOf(size), float64(tokens)
 	predicted := m.predict(whole)
-	if m.leavesOutCache(count, predicted) {
+	// A count that stands still while the prompt grows is made up, or that of a prompt which the server cut.
+	stuck := count == m.lastCount && predicted > 1.1*count
+	if m.lastCount = count; stuck || m.leavesOutCache(count, predicted) {
 		return
 	}
 	if m.anchored {
@@ -104,7 +115,7 @@ func (m *Meter) ObserveReply(reply chat.Message, tokens int) {
 	size := Message(reply)
 	size.Messages = 0
 	weighed := m.weights.dot(vectorOf(size))
-	if surplus := float64(tokens) - weighed; math.Abs(surplus) < weighed {
+	if surplus := float64(tokens) - weighed; surplus > -weighed/2 && surplus < weighed { // else the count is of something else
 		m.anchorTokens += surplus
 	}
 }

@@ -47,6 +47,20 @@ func TestMeterDoesNotFallWhenCachedTokensAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestMeterIsNotFooledByMadeUpCounts(t *testing.T) {
+	meter, size := NewMeter(), chat.Size{Plain: 600}
+	for range 20 {
+		meter.Observe(size, 600)
+		size.Plain += 300
+	}
+	if got := meter.Tokens(size); got != size.Plain {
+		t.Errorf("with a count that never moves, the gauge reads %d for %d", got, size.Plain)
+	}
+	if meter.ObserveReply(chat.Message{Text: strings.Repeat("word ", 200)}, 10); meter.Tokens(size) != size.Plain {
+		t.Error("a reply of 200 words was believed to be 10 tokens")
+	}
+}
+
 func TestTailNeverPartsACallFromItsResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		items := rapid.SliceOf(rapid.Custom(func(t *rapid.T) Item {

@@ -79,8 +79,8 @@ var symptoms = []symptom{
 	},
 	{
 		chat.OtherFault,
-		[]string{"no user query found", "system message must be", "roles must alternate"},
-		"The model's chat template refused the conversation", "Start afresh with /clear, or pick another model with /model.",
+		[]string{"no user query found", "system message must be", "roles must alternate", "unexpected role"},
+		outOfOrder, "Start afresh with /clear, or pick another model with /model.",
 	},
 	{chat.OtherFault, []string{"no space left", "not enough space"}, "The server's disk is full", "Free some space and try again."},
 	{
@@ -91,10 +91,17 @@ var symptoms = []symptom{
 }
 
 const (
+	outOfOrder    = "The model's chat template refused the conversation"
 	repetitionFix = "Try again in other words, or pick another model with /model."
 	retryFix      = "Try again. If it keeps happening, read the server's log."
 	quoteLimit    = 300
 )
+
+// OutOfOrder reports whether a chat template refused the order of a request's messages.
+func OutOfOrder(err error) bool {
+	failure, ok := errors.AsType[*chat.Failure](err)
+	return ok && strings.HasPrefix(failure.Cause, outOfOrder)
+}
 
 // Refused explains an error that the server sent. Status is 0 for one that came inside a stream, and model may be empty.
 func (s *Server) Refused(status int, text, model string) *chat.Failure {
