@@ -47,7 +47,7 @@ func newMatcher(pattern, repair string) *matcher {
 	parsed, _ := syntax.Parse(pattern, syntax.Perl)
 	m := &matcher{expression: expression, repair: repair}
 	for _, literal := range required(parsed) {
-		m.needles = append(m.needles, needlesFor(string(literal.Rune), literal.Flags&syntax.FoldCase != 0)...)
+		m.needles = append(m.needles, newNeedle(string(literal.Rune), literal.Flags&syntax.FoldCase != 0))
 	}
 	return m
 }
@@ -89,7 +89,7 @@ func shortest(literals []*syntax.Regexp) int {
 
 // each calls visit with every matching line, its number and where the match starts, until visit returns false.
 func (m *matcher) each(text []byte, visit func(number int, line []byte, at int) bool) {
-	var room [2 * maxNeedles]int
+	var room [maxNeedles]int
 	ahead := room[:len(m.needles)]
 	number, counted := 1, 0
 	for from := 0; from < len(text); {

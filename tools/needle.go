@@ -2,6 +2,8 @@ package tools
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -12,31 +14,28 @@ const (
 	maxNeedleSize = 32
 )
 
-// needle is a text that is found by scanning for its rarest byte, which the processor does many bytes at a time.
+// needle is a text that is found by scanning for its rarest bytes, many places at a time.
 type needle struct {
 	text   []byte
 	folded bool
-	// rare is the byte at offset, in the case that this needle looks for.
-	rare   byte
-	offset int
+	// rarest and second are the offsets of those bytes.
+	rarest, second int
 }
 
-// needlesFor returns one needle, or when folding, which takes ASCII text, one for each case of the rare byte.
-func needlesFor(text string, folded bool) []needle {
+// newNeedle takes ASCII text when folding.
+func newNeedle(text string, folded bool) needle {
 	if text = text[:min(len(text), maxNeedleSize)]; folded {
 		text = strings.ToLower(text)
 	}
-	n := needle{text: []byte(text), folded: folded, rare: text[0]}
+	n := needle{text: []byte(text), folded: folded}
 	for i, c := range n.text {
-		if rarity(c) > rarity(n.rare) {
-			n.rare, n.offset = c, i
+		if rarity(c) > rarity(text[n.rarest]) {
+			n.rarest, n.second = i, n.rarest
+		} else if n.second == n.rarest || rarity(c) > rarity(text[n.second]) {
+			n.second = i
 		}
 	}
-	if upper := n; folded && 'a' <= n.rare && n.rare <= 'z' {
-		upper.rare -= 'a' - 'A'
-		return []needle{n, upper}
-	}
-	return []needle{n}
+	return n
 }
 
 func rarity(c byte) int {
@@ -48,12 +47,16 @@ func rarity(c byte) int {
 
 // index returns where the needle first is at or after from, or else len(text).
 func (n needle) index(text []byte, from int) int {
+	rare := n.text[n.rarest]
+	inTwoCases := n.folded && 'a' <= rare && rare <= 'z'
 	for last := len(text) - len(n.text); from <= last; from++ {
-		skip := bytes.IndexByte(text[from+n.offset:last+n.offset+1], n.rare)
-		if skip < 0 {
+		if inTwoCases {
+			from += skipPairs(text[from+n.rarest:last+n.rarest], text[from+n.second:], rare, n.text[n.second])
+		} else if skip := bytes.IndexByte(text[from+n.rarest:last+n.rarest+1], rare); skip >= 0 {
+			from += skip
+		} else {
 			break
 		}
-		from += skip
 		// One byte, without its case, rules most places out cheaply.
 		if found := text[from : from+len(n.text)]; found[0]|0x20 == n.text[0]|0x20 &&
 			(bytes.Equal(found, n.text) || n.folded && bytes.EqualFold(found, n.text)) {
@@ -61,4 +64,25 @@ func (n needle) index(text []byte, from int) int {
 		}
 	}
 	return len(text)
+}
+
+// skipPairs returns a number of places at none of which xs has x and ys has y, in either case. It tests sixteen at a time.
+func skipPairs(xs, ys []byte, x, y byte) int {
+	const ones, lower, high = 0x0101010101010101, 0x2020202020202020, 0x8080808080808080
+	wantX, wantY := uint64(x)*ones|lower, uint64(y)*ones|lower
+	// hits sets the high bit of the first byte that matches in both words.
+	hits := func(xs, ys []byte) uint64 {
+		differ := (binary.LittleEndian.Uint64(xs) | lower ^ wantX) | (binary.LittleEndian.Uint64(ys) | lower ^ wantY)
+		return (differ - ones) &^ differ & high
+	}
+	at := 0
+	for ; at+16 <= len(xs); at += 16 {
+		xs, ys := xs[at:at+16], ys[at:at+16]
+		if first, next := hits(xs, ys), hits(xs[8:], ys[8:]); first != 0 {
+			return at + bits.TrailingZeros64(first)/8
+		} else if next != 0 {
+			return at + 8 + bits.TrailingZeros64(next)/8
+		}
+	}
+	return at
 }

@@ -74,6 +74,17 @@ func TestPrefilterLosesNoLine(t *testing.T) {
 	})
 }
 
+func TestAFoldedNeedleIsFoundWhereItFirstIs(t *testing.T) {
+	letters := rapid.RuneFrom([]rune("aAbBqQ_\x7f\x01"))
+	rapid.Check(t, func(t *rapid.T) {
+		sought, text := rapid.StringOfN(letters, 1, 4, -1).Draw(t, "sought"), rapid.StringOfN(letters, 0, 200, -1).Draw(t, "text")
+		text = strings.Repeat("e", rapid.IntRange(0, 50).Draw(t, "before")) + text + strings.ToUpper(sought)
+		if got, want := newNeedle(sought, true).index([]byte(text), 0), strings.Index(strings.ToLower(text), strings.ToLower(sought)); got != want {
+			t.Fatalf("found at %d, want %d", got, want)
+		}
+	})
+}
+
 func BenchmarkTree(b *testing.B) {
 	for _, files := range []int{5_000, 50_000} {
 		d, content := newDesk(b), numbered(100)
