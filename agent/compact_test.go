@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"heddle/agent/window"
 	"heddle/internal/chat"
 	"heddle/internal/ollamatest"
+	"heddle/session"
 )
 
 func filler(seed, lines int) string {
@@ -69,6 +71,7 @@ func TestLongJobsFitEveryWindow(t *testing.T) {
 			}
 			equal(r, strings.Contains(r.notices(), "less context"), test.summary.Text == "")
 			r.holds(all[Notice](r)[0].Text, "nearly full")
+			equal(r, strings.Count(r.notices(), "nearly full"), 1)
 		})
 	}
 }
@@ -110,6 +113,11 @@ func TestOversizedMessageIsReturned(t *testing.T) {
 	r.holds(r.do(Submit{Text: filler(0, 400)}, Failed).Problem, "2048", "tokens")
 	equal(r, all[Returned](r)[0].Text, filler(0, 400))
 	equal(r, len(r.server.Requests()), 0)
+}
+
+func TestAWindowTooSmallForThePromptSaysSo(t *testing.T) {
+	r := start(t, script(), windowOf(256))
+	r.holds(r.do(Submit{Text: "hi"}, Failed).Problem, "system prompt", "256")
 }
 
 func TestManualCompaction(t *testing.T) {
@@ -279,4 +287,18 @@ func TestTheLargestWindowIsCompactedToo(t *testing.T) {
 	}
 	equal(r, r.server.Refusals(), 0)
 	r.holds(r.lastRequest().Prompt(), "Previous conversation summary:\nBrief.", "three")
+}
+
+// BenchmarkGauge is the measure that each step takes a few times, on a full window.
+func BenchmarkGauge(b *testing.B) {
+	var records []session.Record
+	for id := range 250 {
+		message := chat.Message{Role: []chat.Role{chat.User, chat.Assistant}[id%2], Text: filler(id, 75)}
+		records = append(records, session.Record{ID: id, Entry: session.Message{Message: message}})
+	}
+	a := &Agent{settings: &Settings{}, setup: &setup{}, meter: window.NewMeter()}
+	a.setup.dialect = native{a}
+	for b.Loop() {
+		b.ReportMetric(float64(a.measure(contextOf(records, cuts{}))), "tokens")
+	}
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"slices"
 	"testing"
 
@@ -189,4 +190,29 @@ func TestAGuidedWarmUpOnlyLoadsTheModel(t *testing.T) {
 	r.settings.Dialect = chat.Guided
 	r.Send(Reconfigure{Settings: r.settings})
 	r.lacks(r.server.Await(t.Context(), 2, ollamatest.WarmUp)[1].Prompt(), "an earlier turn")
+}
+
+// loadedWith is a server that reports a window of its own, whatever it was asked for.
+type loadedWith struct {
+	Provider
+	window int
+}
+
+func (p loadedWith) Residence(context.Context, string) (chat.Residence, error) {
+	return chat.Residence{Loaded: true, Window: p.window}, nil
+}
+
+func TestTheLoadedWindowCountsUnlessItOverrulesNumCtx(t *testing.T) {
+	for loaded, want := range map[int]int{0: 8000, 4096: 4096, 8192: 8192, 262144: 8000} {
+		r := start(t, always(say("ok")), windowOf(8000), func(r *rig) {
+			connect := r.env.Connect
+			r.env.Connect = func(at chat.Endpoint) (Provider, error) {
+				provider, err := connect(at)
+				return loadedWith{provider, loaded}, err
+			}
+		})
+		r.chat("hi")
+		status, _ := r.Status(t.Context())
+		equal(r, status.Tokens.Window, want)
+	}
 }

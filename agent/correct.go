@@ -29,12 +29,17 @@ var (
 func (a *Agent) correct(t *turn, got reply, err error) error {
 	got.Message.Calls = nil
 	giveUp := stop{Failed, "The model keeps writing tool calls that cannot be read. Try toolCalls: strict in the config, or a larger model."}
+	const cutNotice = "A call was cut off by the reply limit"
 	var nudge, notice string
 	switch fault := chat.FaultOf(err); {
 	case !t.thinkingOff && (errors.Is(err, errOverthinking) || got.Cut && got.empty() && got.Message.Thinking != ""):
 		t.thinkingOff = true
 		a.discard(got.Message, true)
-		a.notify("The model thought past its limit, so it is asked again with thinking off.")
+		if a.swallowed(got) { // the thought was short, and a long call took the rest
+			a.nudge(prompt.NudgeCut, cutNotice)
+		} else {
+			a.notify("The model thought past its limit, so it is asked again with thinking off.")
+		}
 		return nil
 	case fault == chat.Repetition || errors.Is(err, errRunaway):
 		nudge, notice = prompt.NudgeRunaway, "The reply kept repeating itself"
@@ -50,7 +55,7 @@ func (a *Agent) correct(t *turn, got reply, err error) error {
 		a.say(session.Message{Message: got.Message, Partial: true, Count: got.count})
 		return limited
 	case got.Cut:
-		nudge, notice, giveUp = prompt.NudgeCut, "A call was cut off by the reply limit", a.limited(got)
+		nudge, notice, giveUp = prompt.NudgeCut, cutNotice, a.limited(got)
 	case got.problem != "":
 		nudge, notice = got.problem, "The model wrote a call that cannot run"
 	default:
@@ -65,11 +70,13 @@ func (a *Agent) correct(t *turn, got reply, err error) error {
 	return nil
 }
 
-// cutInCall reports whether a reply was cut while it wrote a call. A server swallows that part, which leaves
-// a finished preamble and tokens that were counted but never arrived.
+// swallowed reports whether most of a reply's tokens never arrived, as happens to a call that is not whole.
+func (a *Agent) swallowed(got reply) bool { return got.Usage.Output > 2*a.weighMessage(got.Message) }
+
+// cutInCall reports whether a reply was cut while it wrote a call rather than an answer.
 func (a *Agent) cutInCall(got reply) bool {
 	text := got.Message.Text
-	preamble := strings.TrimRight(text, ".:!。：\n") != text && got.Usage.Output > 2*a.weighMessage(got.Message)
+	preamble := strings.TrimRight(text, ".:!。：\n") != text && a.swallowed(got)
 	return got.empty() || got.problem != "" || preamble || guard.Announces(text)
 }
 

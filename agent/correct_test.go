@@ -15,16 +15,17 @@ func TestFaultsAreHandedBackAndTheJobFinishes(t *testing.T) {
 		fault ollamatest.Step
 		hint  string
 	}{
-		"swallowed call":   {ollamatest.Step{Swallowed: true}, "arrived empty"},
-		"parser error":     {ollamatest.Fail(500, "XML syntax error on line 3: unexpected EOF"), "could not be parsed"},
-		"cut-off text":     {say(`{"name": "write_file", "arguments": {"path": "a.txt", "content": "x`), "cut off"},
-		"cut by the cap":   {ollamatest.Step{Swallowed: true, End: ollamatest.Length}, "length limit"},
-		"unknown tool":     {call("get_weather", `{"city":"Oslo"}`), "write_file"},
-		"announcement":     {say("Let me create the file now."), "called no tool"},
-		"false claim":      {say("I have created a.txt for you."), "No file has changed"},
-		"code in the chat": {say("Here it is:\n```\nx\n```"), "No file has changed"},
-		"doubted call":     {say("For example:\n```json\n{\"tool\": \"bash\", \"args\": {\"command\": \"ls\"}}\n```\nThat is the form."), "did not run"},
-		"runaway text":     {ollamatest.Step{Chunks: slices.Repeat([]string{"and so on and on. "}, 400)}, "repeating itself"},
+		"swallowed call":    {ollamatest.Step{Swallowed: true}, "arrived empty"},
+		"parser error":      {ollamatest.Fail(500, "XML syntax error on line 3: unexpected EOF"), "could not be parsed"},
+		"cut-off text":      {say(`{"name": "write_file", "arguments": {"path": "a.txt", "content": "x`), "cut off"},
+		"cut by the cap":    {ollamatest.Step{Swallowed: true, End: ollamatest.Length}, "length limit"},
+		"cut after thought": {ollamatest.Step{Thinking: "I will write it all.", End: ollamatest.Length}, "length limit"},
+		"unknown tool":      {call("get_weather", `{"city":"Oslo"}`), "write_file"},
+		"announcement":      {say("Let me create the file now."), "called no tool"},
+		"false claim":       {say("I have created a.txt for you."), "No file has changed"},
+		"code in the chat":  {say("Here it is:\n```\nx\n```"), "No file has changed"},
+		"doubted call":      {say("For example:\n```json\n{\"tool\": \"bash\", \"args\": {\"command\": \"ls\"}}\n```\nThat is the form."), "did not run"},
+		"runaway text":      {ollamatest.Step{Chunks: slices.Repeat([]string{"and so on and on. "}, 400)}, "repeating itself"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, script(test.fault, writes("a.txt", "x"), say("Created a.txt.")))
@@ -131,4 +132,11 @@ func TestALoopWithLongOutputIsStopped(t *testing.T) {
 	r := start(t, always(call(chat.Bash, `{"command":"cat big.txt"}`)), func(r *rig) { r.settings.MaxSteps = 8 })
 	r.put("big.txt", filler(0, 2000))
 	r.do(Submit{Text: "go"}, Looped)
+}
+
+func TestARemarkBeforeACallIsNotTheAnswer(t *testing.T) {
+	list := call(chat.ListFiles, `{}`)
+	list.Text = "Looking."
+	r := start(t, script(list, ollamatest.Fail(500, "no")))
+	equal(r, r.do(Submit{Text: "go"}, Failed).Answer, "")
 }

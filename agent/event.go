@@ -53,7 +53,7 @@ const (
 type TurnEnded struct {
 	isEvent
 	Ending Ending
-	// Answer is the model's last reply. Problem says what went wrong, and the fix, when a turn failed or was stopped.
+	// Answer is the model's last reply, unless that made calls. Problem says what went wrong, and the fix, when a turn failed or was stopped.
 	Answer, Problem string
 	Elapsed         time.Duration
 }

@@ -30,9 +30,10 @@ func (a *Agent) showGauge() {
 	}
 	used, budget := a.measure(a.context()), a.setup.budget()
 	a.emit(Gauge{Used: used, Window: int(budget), Speed: a.speed})
-	warning := ""
-	if used >= budget.Warning() {
-		warning = "Context nearly full. Older turns are compacted at 90%; /compact does it now."
+	switch {
+	case used >= budget.Warning():
+		a.warnOnce("full", "Context nearly full. Older turns are compacted at 90%; /compact does it now.")
+	case a.cancel == nil: // a long turn fills the window many times, and one warning will do
+		a.warnOnce("full", "")
 	}
-	a.warnOnce("full", warning)
 }

@@ -106,7 +106,7 @@ func (r *rig) launch() {
 	r.Agent, r.seen = agent, nil
 	r.quit = func() {
 		cancel()
-		for range agent.Events() { //nolint:revive // draining is the point
+		for range agent.Events() { // drained, so that Run can end
 		}
 	}
 	r.Cleanup(r.quit)

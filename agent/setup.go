@@ -179,7 +179,11 @@ func (a *Agent) inspect(ctx context.Context) {
 	if s.inspected = ctx.Err() == nil; !residence.Loaded {
 		return
 	}
-	s.loadedWindow = residence.Window
+	// A server may round the window up. One far larger is a runner's that ignores num_ctx, which then still holds.
+	const rounding = 256
+	if residence.Window > 0 && residence.Window < *s.plan.Options.NumCtx+rounding {
+		s.loadedWindow = residence.Window
+	}
 	warning := ""
 	if residence.Spilled() {
 		warning = fmt.Sprintf("Only %d%% of %s fits on the GPU; the rest has spilled to the CPU, which is slow. A smaller num_ctx or model would help.",

@@ -44,7 +44,6 @@ func (s stop) Error() string { return s.advice }
 // runTurn gives a piece of work its one ending, through cancel, failure or panic.
 func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) error) {
 	ctx, a.cancel = context.WithCancel(ctx)
-	defer func() { a.cancel(); a.cancel = nil }()
 	t, start := &turn{}, time.Now()
 	a.emit(TurnStarted{})
 	err := caught(func() error { return work(ctx, t) })
@@ -60,6 +59,8 @@ func (a *Agent) runTurn(ctx context.Context, work func(context.Context, *turn) e
 	} else if err != nil {
 		end.Ending, end.Problem = Failed, err.Error()
 	}
+	a.cancel()
+	a.cancel = nil
 	// An interrupt has emptied the queue, so what is there now was sent after it.
 	if end.Ending != Finished && end.Ending != Interrupted {
 		a.returnQueued()
@@ -125,16 +126,16 @@ func (a *Agent) step(ctx context.Context, t *turn) (done bool, err error) {
 	if err != nil || got.broken() {
 		return false, a.correct(t, got, err)
 	}
-	t.answer = got.Message.Text
 	calls := a.mend(got.Message.Calls)
 	for i := range calls {
 		got.Message.Calls[i] = calls[i].Call
 	}
 	a.say(session.Message{Message: got.Message, Count: got.count})
 	if len(calls) == 0 {
+		t.answer = got.Message.Text
 		return a.conclude(ctx, t, got)
 	}
-	t.corrections = 0
+	t.corrections, t.answer = 0, ""
 	return false, a.runCalls(ctx, t, calls)
 }
 
@@ -144,6 +145,10 @@ func (a *Agent) admit(ctx context.Context, t *turn, text string) error {
 	size, limit := a.weigh(request), a.setup.budget().Message(a.measureAfresh(nil))
 	if size > limit {
 		a.emit(Returned{Text: text})
+		if limit == 0 {
+			return fmt.Errorf("the system prompt and tools are about %d tokens, which leaves no room in the window of %d: raise num_ctx, or shorten the prompt",
+				a.measureAfresh(nil), a.setup.budget())
+		}
 		return fmt.Errorf("this message is about %d tokens, and the window of %d has room for %d: shorten it, save it as a file for the model to read, or raise num_ctx",
 			size, a.setup.budget(), limit)
 	}
