@@ -10,7 +10,7 @@ const (
 	// continuation starts a row that continues a line of code.
 	continuation = "↪"
 	// numberedFrom is the least width at which a diff has room for line numbers.
-	numberedFrom = 50
+	numberedFrom = 40
 )
 
 // Diff lays out a unified diff with a heading for each file, and with line numbers where there is room.
