@@ -39,6 +39,9 @@ func (a *Agent) stream(ctx context.Context, request chat.Request, show visibilit
 	defer cancel(nil)
 	size := window.Measure(request.Messages, request.Tools)
 	predicted := a.meter.Tokens(size)
+	if show == silent { // a summary shares nothing with the prompt last counted
+		predicted = a.meter.Weigh(size)
+	}
 	p := &progress{
 		emit: a.emit, cancel: cancel, show: show, gate: repair.NewGate(a.setup.specs), mayCall: len(request.Tools) > 0,
 		gauge: Gauge{Used: predicted, Window: int(a.setup.budget())}, maxThinking: a.maxThinking(request),

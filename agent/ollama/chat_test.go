@@ -1,6 +1,10 @@
 package ollama
 
 import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
 
@@ -77,5 +81,22 @@ func BenchmarkReply(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestAServerThatHoldsTheBodyOpenDoesNotHoldTheReply(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		fmt.Fprintln(w, `{"message":{"content":"Hi"},"done":true}`)
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	}))
+	defer server.Close()
+	client, err := New(chat.Endpoint{Host: server.URL}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := client.Chat(t.Context(), hello, nil); err != nil || got.Message.Text != "Hi" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

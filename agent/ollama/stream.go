@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"heddle/internal/chat"
 )
@@ -36,6 +37,8 @@ func (l errorLine) problem() string { return l.Error }
 // It stands in for the API client's own reader, which takes 8 MB for every stream, decodes each line twice,
 // and reports a cut connection, garbage and an error line all alike.
 func stream[L line](ctx context.Context, c *Client, path, model string, body any, last func(L) bool) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.server.URL.JoinPath(path).String(), bytes.NewReader(chat.JSON(body)))
 	if err != nil {
 		return c.server.Broken(ctx, err)
@@ -63,6 +66,7 @@ func stream[L line](ctx context.Context, c *Client, path, model string, body any
 			return c.server.Refused(0, next.problem(), model)
 		}
 		if last(next) {
+			drain(response.Body, hangUp)
 			return nil
 		}
 	}
@@ -70,6 +74,13 @@ func stream[L line](ctx context.Context, c *Client, path, model string, body any
 		return c.server.Broken(ctx, lines.Err())
 	}
 	return errUnfinished
+}
+
+// drain waits a moment for the end of a body, which lets the next request use the same connection.
+func drain(body io.Reader, hangUp func()) {
+	const patience = 20 * time.Millisecond
+	defer time.AfterFunc(patience, hangUp).Stop()
+	_, _ = io.Copy(io.Discard, body)
 }
 
 // errorText returns the message in an error's body, which a proxy may have written instead of Ollama.

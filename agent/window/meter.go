@@ -36,6 +36,12 @@ var (
 	topWeights    = vector{4, 3.5, 4, 40}
 )
 
+// counted is a prompt with the server's count of it.
+type counted struct {
+	size   vector
+	tokens float64
+}
+
 // Meter turns sizes into one model's tokens. It starts from the server's last count and weighs only what has
 // changed since, with weights that a Kalman filter learns from the counts. A copy is independent.
 type Meter struct {
@@ -45,10 +51,10 @@ type Meter struct {
 	anchored     bool
 	anchor       vector
 	anchorTokens float64
-	// The first prompt counted shows how much text the template adds.
-	first       vector
-	firstTokens float64
-	lastCount   float64
+	// Without an anchor, predictions start from the nearer of the first prompt counted, which shows how much
+	// text the template adds, and the first since the last rebase, which the next compaction's will resemble.
+	first, rebased counted
+	lastCount      float64
 	// omitsCache is set once the server has shown that it leaves cached tokens out of its count.
 	omitsCache bool
 }
@@ -82,8 +88,13 @@ func (m *Meter) predict(size vector) float64 {
 	if m.anchored {
 		return m.anchorTokens + m.weights.dot(size.minus(m.anchor))
 	}
-	weighed := m.weights.dot(m.first)
-	return min(max(m.firstTokens-weighed, -weighed/2), weighed/2) + m.weights.dot(size)
+	distance := func(from counted) float64 { return math.Abs(m.weights.dot(size.minus(from.size))) }
+	base := m.first
+	if distance(m.rebased) < distance(base) {
+		base = m.rebased
+	}
+	weighed := m.weights.dot(base.size)
+	return min(max(base.tokens-weighed, -weighed/2), weighed/2) + m.weights.dot(size)
 }
 
 // Observe takes in the server's count of a prompt.
@@ -100,9 +111,10 @@ func (m *Meter) Observe(size chat.Size, tokens int) {
 	} else {
 		const templateSpread = 150 // tokens of tool instructions that a template may add
 		m.learn(whole, count-predicted, templateSpread)
+		m.rebased = counted{whole, count}
 	}
-	if m.firstTokens == 0 {
-		m.first, m.firstTokens = whole, count
+	if m.first.tokens == 0 {
+		m.first = counted{whole, count}
 	}
 	m.anchored, m.anchor, m.anchorTokens = true, whole, count
 }

@@ -47,6 +47,17 @@ func TestMeterDoesNotFallWhenCachedTokensAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestMeterRemembersWhatTheLastCompactionLeft(t *testing.T) {
+	meter := NewMeter()
+	meter.Observe(chat.Size{Plain: 600, Messages: 2}, 610)
+	meter.Rebase()
+	stubs := chat.Size{Plain: 2000, Messages: 60}
+	meter.Observe(stubs, 2700)
+	if meter.Rebase(); meter.Tokens(stubs) != 2700 {
+		t.Errorf("a prompt counted as 2700 is predicted at %d", meter.Tokens(stubs))
+	}
+}
+
 func TestMeterIsNotFooledByMadeUpCounts(t *testing.T) {
 	meter, size := NewMeter(), chat.Size{Plain: 600}
 	for range 20 {
