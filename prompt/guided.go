@@ -7,11 +7,11 @@ import (
 	"heddle/internal/chat"
 )
 
-// The steps that a guided model can pick, beside Fallback.
+// The steps that a guided model can pick. They are plain words, which it tells apart better than tool names.
 const (
-	StepEdit   = chat.EditFile
-	StepCreate = chat.WriteFile
-	StepRun    = chat.Bash
+	StepAnswer = "question"
+	StepRun    = "command"
+	StepChange = "change"
 )
 
 const guidedIdentity = "You are Heddle, an expert programmer."
@@ -58,15 +58,19 @@ func OpenFence(messages []chat.Message) (fence, inside string) {
 
 // PickStep asks what kind of step a request needs.
 func PickStep(request string) []chat.Message {
-	messages := []chat.Message{{Role: chat.System, Text: fmt.Sprintf(
-		"Classify each request. %s: change a file. %s: make a new file. %s: run a command. %s: only answer.", StepEdit, StepCreate, StepRun, Fallback)}}
+	messages := []chat.Message{{Role: chat.System, Text: "Label each message from a developer.\n" +
+		StepChange + ": they want files created, edited or fixed.\n" +
+		StepRun + ": they want something run, and its result.\n" +
+		StepAnswer + ": they only want information."}}
 	for _, example := range [][2]string{
-		{"Hello there", Fallback},
-		{"Retry limit to 5", StepEdit},
+		{"Hello there", StepAnswer},
+		{"Retry limit to 5", StepChange},
 		{"git status", StepRun},
-		{"A script that prints the date", StepCreate},
-		{"The difference between a list and a tuple", Fallback},
-		{"The footer still says 2019", StepEdit},
+		{"It would be nice to have a script that prints the date", StepChange},
+		{"The difference between a list and a tuple", StepAnswer},
+		{"Give the linter a go", StepRun},
+		{"The footer still says 2019", StepChange},
+		{"Location of the logo, please", StepAnswer},
 	} {
 		messages = append(messages, chat.Message{Role: chat.User, Text: example[0]}, chat.Message{Role: chat.Assistant, Text: string(chat.JSON(example[1]))})
 	}
@@ -84,15 +88,17 @@ func NameFile(listing, request string) []chat.Message {
 }
 
 // Rewrite asks for an excerpt with a change made. A model that copied it unchanged needs different words, so they vary by attempt.
-func Rewrite(custom string, excerpt Excerpt, request, failure string, attempt int) []chat.Message {
+func Rewrite(custom string, excerpt Excerpt, request string, bug bool, attempt int) []chat.Message {
 	ask, answer := "Rewrite it with that change and keep the rest as it is.", "Here is the updated version:"
-	if failure != "" {
+	switch {
+	case bug && attempt%2 == 1:
+		ask, answer = "Fix it.", "I fixed the bug:"
+	case bug:
 		ask, answer = "Find the bug and write the corrected version.", "Here is the corrected version:"
-	}
-	if attempt%2 == 1 {
+	case attempt%2 == 1:
 		ask, answer = "Make that change.", "I made the change:"
 	}
-	return begun(custom, excerpt.String()+failure+request+"\n\n"+ask, answer+"\n"+excerpt.fence()+excerpt.Language+"\n")
+	return begun(custom, excerpt.String()+request+"\n\n"+ask, answer+"\n"+excerpt.fence()+excerpt.Language+"\n")
 }
 
 // AddDefinition asks for one new function, whose first words are given. The last excerpt is the file that gets it.
@@ -115,10 +121,16 @@ func WriteCommand(listing string, excerpts []Excerpt, request, failure, start st
 	return begun("", "Files in the current folder: "+listing+"\n\n"+excerptsText(excerpts)+failure+request+"\n\nWrite one shell command for this.", "```bash\n"+start)
 }
 
+// AlreadyDone introduces an earlier order that a later one refers to.
+func AlreadyDone(order string) string { return "Done in another file: " + order + "\nNow: " }
+
 // Failure shows a command that went wrong.
 func Failure(command, output string) string {
 	return fmt.Sprintf("`%s` failed:\n```\n%s\n```\n\n", command, output)
 }
+
+// DidYouMean points from a misspelled file name to the real one.
+func DidYouMean(wrong, right string) string { return wrong + " should be " + right }
 
 // TestFailure shows what a fix must satisfy. The test may be empty.
 func TestFailure(test, output string) string {

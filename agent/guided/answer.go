@@ -2,6 +2,7 @@ package guided
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,13 +22,17 @@ const (
 )
 
 var (
-	aboutProject = pattern(`(?i)\b(project|repo|repository|codebase|folder|directory|files|here|this (app|code|program))\b`)
-	asksWhere    = pattern(`(?i)\b(where|(which|what) (\w+ )?(files?|modules?|scripts?|places?)|locate)\b`)
+	aboutProject       = pattern(`(?i)\b(project|repo|repository|codebase|folder|directory|files|here|this (app|code|program))\b`)
+	aboutLayoutOfFiles = pattern(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
+	asksWhere          = pattern(`(?i)\b(where|(which|what) (\w+ )?(files?|modules?|scripts?|places?)|locate)\b`)
 )
 
 // answer gathers the evidence for a question: a command's output if one ran, else the likely files.
 func (s *solver) answer() (Closing, error) {
 	question := s.request.text
+	if s.last != nil && blank(s.last.output) { // with nothing to go on, a tiny model makes something up
+		return Closing{Report: s.account(s.last.quote() + " It printed nothing."), Failed: s.failed}, nil
+	}
 	if s.last != nil {
 		output := s.clipOutput(s.last.output, s.evidenceRoom())
 		return Closing{Question: prompt.AnswerFromOutput(s.last.command, output, question), Report: s.account(s.last.quote()), Failed: s.failed}, nil
@@ -36,13 +41,13 @@ func (s *solver) answer() (Closing, error) {
 	excerpts, err := s.excerpts(hits, question)
 	closing := Closing{Question: question, Report: s.account(), Failed: s.failed}
 	listing := ""
-	if aboutProject().MatchString(question) && len(excerpts) < 2 {
+	if aboutProject().MatchString(question) && (len(hits) == 0 || hits[0].score == 0) || aboutLayoutOfFiles().MatchString(question) {
 		listing = s.project.listing()
 	}
 	if len(excerpts) > 0 || listing != "" {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question)
 	}
-	if len(hits) > 0 && asksWhere().MatchString(question) {
+	if len(hits) > 0 && asksWhere().MatchString(question) && len(s.request.all().files) == 0 {
 		line := hits[0].bestLine(question)
 		closing.Report = s.account(fmt.Sprintf("Best match: `%s:%d`", hits[0].file.path, line+1))
 	}
@@ -59,14 +64,15 @@ func (s *solver) evidence() []hit {
 	}
 	if len(named) == 0 {
 		hits := rank(s.project.searchable(), whole.text)
-		if readme := s.project.lookUp("README"); len(hits) == 0 && aboutProject().MatchString(whole.text) && s.project.file(readme) != nil {
+		if readme := s.project.lookUp("README"); len(hits) == 0 && aboutProject().MatchString(whole.text) && s.textOf(readme) != "" {
 			return []hit{{block: s.project.file(readme).whole()}}
 		}
 		return slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.score < weakMatch*hits[0].score })
 	}
-	hits := rank(named, whole.text)
+	hits := rank(named, withoutNames(whole.text, named))
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.score < weakMatch*hits[0].score })
 	for _, f := range named {
-		if !slices.Contains(filesOf(hits), f) {
+		if !slices.Contains(filesOf(hits), f) && len(f.lines) > 0 {
 			hits = append(hits, hit{block: f.whole()})
 		}
 	}
@@ -78,7 +84,7 @@ func (s *solver) excerpts(hits []hit, question string) ([]prompt.Excerpt, error)
 	var shown []block
 	room := s.evidenceRoom()
 	add := func(b block) {
-		if s.host.Tokens(b.file.text) <= min(smallFile, room) {
+		if s.host.Tokens(b.file.text) <= min(smallFile, room) && !heading().MatchString(b.lines()[0]) {
 			b = b.file.whole()
 		}
 		if len(shown) == 0 {
@@ -94,7 +100,7 @@ func (s *solver) excerpts(hits []hit, question string) ([]prompt.Excerpt, error)
 		add(h.block)
 	}
 	if len(hits) > 0 {
-		for _, b := range s.constantsOf(hits[0].block) {
+		for _, b := range s.sources(shown[0]) {
 			add(b)
 		}
 	}
@@ -108,26 +114,40 @@ func (s *solver) excerpts(hits []hit, question string) ([]prompt.Excerpt, error)
 	return excerpts, nil
 }
 
-var assignment = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) )?([A-Za-z_]\w*)\s+(?:\w+ )?=\s`)
+var assignment = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
 
-// constantsOf finds where the named values that a block uses are set.
-func (s *solver) constantsOf(b block) []block {
+// sources finds where the named values and functions that a block uses are defined.
+func (s *solver) sources(b block) []block {
+	const most = 3
 	var found []block
 	used := wordPattern().FindAllString(b.text(), -1)
 	for _, f := range likeliest(s.project.searchable(), keywords(b.text())) {
+		if f.isProse() || f.isTest() || !b.file.isCode() {
+			continue
+		}
 		for _, other := range f.blocks() {
-			if other.name != "" || !f.isCode() {
-				continue
-			}
-			for _, match := range assignment().FindAllStringSubmatch(other.text(), -1) {
-				if codeLike(match[1]) && slices.Contains(used, match[1]) {
-					found = append(found, other)
-					break
+			names := []string{other.name}
+			if other.name == "" {
+				for _, match := range assignment().FindAllStringSubmatch(other.text(), -1) {
+					names = append(names, match[1])
 				}
+			}
+			if other != b && len(found) < most && slices.ContainsFunc(names, func(name string) bool {
+				return slices.Contains(used, name) && (codeLike(name) || strings.Contains(b.text(), "."+name) && other.name == "")
+			}) {
+				found = append(found, other)
 			}
 		}
 	}
 	return found
+}
+
+// withoutNames takes the names of files out of a text, so that they do not match every part of those files.
+func withoutNames(text string, files []*file) string {
+	for _, f := range files {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, f.path, ""), path.Base(f.path), "")
+	}
+	return text
 }
 
 func (s *solver) excerpt(b block) prompt.Excerpt {

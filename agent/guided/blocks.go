@@ -3,6 +3,7 @@ package guided
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -27,6 +28,7 @@ const (
 	golang     = "go"
 	python     = "python"
 	javascript = "javascript"
+	shell      = "sh"
 )
 
 func languageOf(name string) string {
@@ -47,7 +49,7 @@ func languageOf(name string) string {
 func (f *file) language() string { return languageOf(f.path) }
 
 func (f *file) isCode() bool {
-	return f.language() == golang || f.language() == python || f.language() == javascript
+	return slices.Contains([]string{golang, python, javascript, shell}, f.language())
 }
 
 func (f *file) isProse() bool { return f.language() == "markdown" || f.language() == "text" }
@@ -55,7 +57,7 @@ func (f *file) isProse() bool { return f.language() == "markdown" || f.language(
 var (
 	definition = pattern(`^(?:func (?:\([^)]*\) )?(\w+)|type (\w+)|\s{0,4}(?:async )?def (\w+)|(?:export )?(?:default )?class (\w+)` +
 		`|(?:export )?(?:default )?(?:async )?function\*? ?(\w+)|(?:(?:export )?(?:const|let|var) |(?:module\.)?exports\.)(\w+) = (?:async )?(?:function\b|\([^)]*\) =>|\w+ =>)` +
-		`|(?: {2}| {4}|\t)(?:static |async |get |set )*(\w+)\([^()'"]*\) \{$)`)
+		`|(\w+) ?\(\) ?\{|(?: {2}| {4}|\t)(?:static |async |get |set )*(\w+)\([^()'"]*\) \{$)`)
 	controlWords = wordSet(`if for while switch catch func function return`)
 	heading      = pattern(`^(\[[^\]]+\]\s*$|#{1,6} )`)
 	commentLine  = pattern(`^\s*(//|#(?:[^!]|$)|/\*|\*[ /]|\*$)`)

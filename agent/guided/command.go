@@ -12,8 +12,8 @@ import (
 
 // run is a command that has run.
 type run struct {
-	command, output string
-	failed          bool
+	command, output, exit string
+	failed                bool
 }
 
 // quote shows a short output as it was, since a tiny model's retelling cannot be trusted.
@@ -24,7 +24,7 @@ func (r *run) quote() string {
 	}
 	outcome := "succeeded"
 	if r.failed {
-		outcome = "failed"
+		outcome = "failed (" + r.exit + ")"
 	}
 	text := fmt.Sprintf("`%s` %s.", r.command, outcome)
 	if lines := splitLines(r.output); len(lines) > 0 && len(lines) <= mostLines && len(r.output) <= mostBytes {
@@ -36,19 +36,21 @@ func (r *run) quote() string {
 const commandAttempts = 3
 
 var (
-	aboutTests  = pattern(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
-	aboutBuild  = pattern(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
-	bareCommand = pattern(`(?:^|\s)((?:go (?:run|test|vet|build|version)|npm (?:run|test|start)|python3? -?[\w./-]+\.py|python3? -m|node [\w./-]+\.[mc]?js|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch)|pytest|\./[\w./-]*\w)[^,;?\n]*)`)
-	proseWords  = wordSet(`and then to is are was fails fail failed failing for in it on with so but gives give prints print says crashes throws keeps please now has does doesn't outputs output show shows report return exit`)
-	makeTarget  = pattern(`(?m)^([\w-]+):`)
-	misuse      = pattern(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script|permission denied|no go files|not in std|are required|invalid option|unrecognized`)
-	takesInput  = pattern(`(?i)\b(on|with|for|against|using|passing|argument|flag)\b`)
+	aboutTests   = pattern(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
+	aboutBuild   = pattern(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
+	bareCommand  = pattern(`(?:^|\s)((?:go (?:run|test|vet|build|version)|npm (?:run|test|start)|python3? -?[\w./-]+\.py|python3? -m|node [\w./-]+\.[mc]?js|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch)|pytest|\./[\w./-]*\w)[^,;?\n]*)`)
+	proseWords   = wordSet(`and then to is are was fails fail failed failing for in it on with so but gives give prints print says crashes throws keeps please now has does doesn't outputs output show shows report return exit`)
+	exitNote     = pattern(`\[exit \d+\]\s*$`)
+	makeTarget   = pattern(`(?m)^([\w-]+):`)
+	misuse       = pattern(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script|permission denied|no go files|not in std|are required|invalid option|unrecognized`)
+	printsOutput = pattern(`(?i)\b(print|output|show|tell|report|display)`)
+	takesInput   = pattern(`(?i)\b(on|with|for|against|using|passing|argument|flag)\b`)
 )
 
 func (s *solver) execute(command string) (*run, error) {
 	result, err := s.call(chat.Bash, "command", command)
 	s.project.refresh()
-	s.last = &run{command: command, output: result.Text, failed: result.Status != chat.OK}
+	s.last = &run{command: command, output: strings.TrimRight(exitNote().ReplaceAllString(result.Text, ""), "\n"), exit: result.Summary, failed: result.Status != chat.OK}
 	return s.last, err
 }
 
@@ -66,10 +68,10 @@ func (s *solver) runCommand(st step) error {
 		if command != "" && !slices.Contains(tried, command) {
 			tried = append(tried, command)
 			ran, err := s.execute(command)
-			if err != nil || !ran.failed {
+			if err != nil {
 				return err
 			}
-			if !misuse().MatchString(ran.output) {
+			if !ran.failed || !misuse().MatchString(ran.output) {
 				break
 			}
 		}
@@ -77,10 +79,36 @@ func (s *solver) runCommand(st step) error {
 	}
 	if s.last == nil {
 		s.giveUp("The model could not come up with a command. Type one after `!` to run it yourself.")
-	} else if len(s.changed) > 0 { // what this job wrote does not work
-		whole := s.request.all()
-		whole.files = s.changed
-		return s.repair(whole)
+		return nil
+	}
+	return s.redraft()
+}
+
+// redraft writes the last file anew for as long as the command that tries it fails, or its program prints nothing.
+func (s *solver) redraft() error {
+	g := s.goal
+	bad := func() bool {
+		return s.last.failed || blank(s.last.output) && g.before == "" && strings.Contains(s.last.command, g.path) && printsOutput().MatchString(s.request.text)
+	}
+	if g == nil || s.failed || !bad() {
+		return nil
+	}
+	first := *s.last
+	for original := s.textOf(g.path); bad(); {
+		text, err := s.next(g)
+		if err != nil {
+			return err
+		}
+		if text == "" {
+			s.last, s.failed = &first, true
+			return s.write(g.path, s.textOf(g.path), original)
+		}
+		if err := s.write(g.path, s.textOf(g.path), text); err != nil {
+			return err
+		}
+		if _, err := s.execute(first.command); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -92,6 +120,14 @@ func (s *solver) knownCommand(st step) string {
 	if command := s.spelledCommand(st.text); command != "" {
 		return command
 	}
+	named, _ := s.project.named(st.text)
+	for _, f := range s.open(named) {
+		if hits := rank([]*file{f}, st.text); f.language() == "markdown" && len(hits) > 0 && !takesInput().MatchString(st.order) {
+			if command := s.spelledCommand(hits[0].text()); command != "" {
+				return command
+			}
+		}
+	}
 	script := s.script(st)
 	order, _, _ := strings.Cut(st.order, " and ")
 	switch {
@@ -99,7 +135,7 @@ func (s *solver) knownCommand(st step) string {
 		return s.testCommand()
 	case aboutBuild().MatchString(st.order) && script == "" && s.project.has("go.mod"):
 		return "go vet ./..."
-	case script != "" && !takesInput().MatchString(order) && ordersRun(order) && !strings.Contains(strings.ToLower(order), "count"):
+	case script != "" && !takesInput().MatchString(order) && !strings.Contains(order, "dry") && ordersRun(order) && !strings.Contains(strings.ToLower(order), "count"):
 		return s.launcher(script)
 	}
 	return ""
@@ -177,7 +213,7 @@ func (s *solver) launcher(name string) string {
 		return s.python() + " " + shellWord(name)
 	case javascript:
 		return "node " + shellWord(name)
-	case "sh":
+	case shell:
 		return "bash " + shellWord(name)
 	case golang:
 		if !strings.Contains(s.textOf(name), "func main(") {
@@ -206,14 +242,16 @@ func shellWord(name string) string {
 	if plainWord().MatchString(name) {
 		return name
 	}
-	return "'./" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	return shellQuote("./" + name)
 }
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // testCommand is how this project's tests are run, or empty if it has none.
 func (s *solver) testCommand() string {
 	var tests []*file
 	for _, f := range s.project.searchable() {
-		if f.isTest() && (f.isCode() || f.language() == "sh") && !blank(f.text) {
+		if f.isTest() && f.isCode() && !blank(f.text) {
 			tests = append(tests, f)
 		}
 	}

@@ -11,11 +11,14 @@ import (
 )
 
 var (
-	goPackage    = pattern(`(?m)^package (\w+)`)
-	wantsProgram = pattern(`(?i)\b(program|script|command|cli|executable|prints?|main)\b`)
-	placesIn     = pattern(`(?i)\b(?:in|into|under|inside) (?:the |a |an )?(?:new )?(?:([\w./-]+) (?:folder|directory|dir|package)|([\w./-]+/)(?:\s|$|[.,]))`)
-	dictation    = pattern(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
-	npmScript    = pattern(`(?i)\bnpm script\b|\bpackage\.json\b`)
+	goPackage     = pattern(`(?m)^package (\w+)`)
+	wantsProgram  = pattern(`(?i)\b(program|script|cli|executable|prints?|printing|main)\b`)
+	placesIn      = pattern(`(?i)\b(?:in|into|under|inside) (?:the |a |an )?(?:new )?(?:([\w./-]+) (?:folder|directory|dir|package)|([\w./-]+/)(?:\s|$|[.,]))`)
+	dictation     = pattern(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
+	bareExtension = pattern(`(\s)(\.\w{1,4}) files?\b`)
+	missingModule = pattern(`Cannot find module '\./([\w/-]+)'|No module named '(\w+)'`)
+	lacksFile     = pattern(`(?i)\b(no|missing|have an?|lacks an?)( \S+){0,2} file\b.*\b(make|create|add|write|set) (one|it)\b`)
+	npmScript     = pattern(`(?i)\bnpm script\b|\bpackage\.json\b`)
 )
 
 // newPath returns the file that a step asks to create, or "" when it is about files that exist.
@@ -37,7 +40,13 @@ func (s *solver) newPath(st step) (string, error) {
 			return testFileFor(tested[0].path), nil
 		}
 	}
-	if len(existing) > 0 || !wantsNew().MatchString(st.order) || npmScript().MatchString(st.text) {
+	if match := missingModule().FindStringSubmatch(st.text); match != nil && strings.Contains(strings.ToLower(st.text), "create") {
+		if match[1] != "" {
+			return match[1] + ".js", nil
+		}
+		return match[2] + ".py", nil
+	}
+	if len(existing) > 0 || !wantsNew().MatchString(st.order) && !lacksFile().MatchString(st.text) || npmScript().MatchString(st.text) {
 		return "", nil
 	}
 	const longestPath = 24
@@ -107,14 +116,20 @@ func (s *solver) create(st step, name string) error {
 	if f.language() == golang {
 		start = "package " + s.packageFor(name, st.text) + "\n"
 	}
-	return s.settle(name, "", s.wanted(st, ""), func(attempt int) (string, error) {
-		messages := prompt.CreateFile(s.Custom, excerpts, prompt.Excerpt{Path: name, Language: f.language(), Text: start}, strings.TrimSpace(st.text))
-		text, err := s.fenced(messages, s.Room/2, attempt)
+	if function := requestedName(st.text); f.isCode() && !f.isTest() && function != "" && !s.occurs(function+"(") && !wantsProgram().MatchString(st.text) && !hasWord(st.text, "class") {
+		start = strings.TrimLeft(start+"\n"+opening(f, function, block{}, false)+parameters(f, function, st.text, false), "\n")
+	}
+	request := st.wording(f)
+	if strings.HasSuffix(name, "ignore") {
+		request = bareExtension().ReplaceAllString(request, "$1*$2")
+	}
+	return s.settle(&goal{path: name, request: st.text, wanted: s.wanted(st, f), write: func(attempt int) (string, error) {
+		text, err := s.fenced(prompt.CreateFile(s.Custom, excerpts, prompt.Excerpt{Path: name, Language: f.language(), Text: start}, request), s.Room*2/3, attempt)
 		if text == "" {
 			return "", err
 		}
 		return s.finished(newFile(name, text), st.text), nil
-	})
+	}})
 }
 
 func (s *solver) references(st step, f *file) []block {

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -10,25 +11,18 @@ import (
 )
 
 const (
-	editAttempts = 5
 	// shortFile is the number of lines up to which a file is rewritten whole when no part of it stands out.
 	shortFile = 30
+	// longestRewrite bounds, in tokens, how much other than one definition the model must copy.
+	longestRewrite = 220
 )
 
-// draft is one attempt at a file's new text.
-type draft struct {
-	text string
-	// missing counts the request's own words and values that the new text lacks.
-	missing int
-}
-
-// drafter asks the model for a file's whole new text. It returns "" for a reply that is of no use.
-type drafter func(attempt int) (string, error)
+var appends = pattern(`(?i)\bappend\b|\b(at|to) the (end|bottom) of (the file|\S+\.\w+)`)
 
 // edit changes one file as a step asks.
 func (s *solver) edit(st step, f *file) error {
 	place := s.place(st, f)
-	write := s.rewriter(place, st.text, "")
+	write := s.rewriter(place, st.wording(f), "")
 	if name, adds := s.newDefinition(st, f); adds {
 		place = s.model(st, f, name)
 		write = s.inserter(place, st, name)
@@ -36,116 +30,50 @@ func (s *solver) edit(st step, f *file) error {
 		place, write = sections[0], s.sectionWriter(sections, st)
 	} else if appends().MatchString(st.order) && !f.isCode() && len(quotes(st.order)) == 1 {
 		write = func(int) (string, error) { return appendLine(f, quotes(st.order)[0]), nil }
+	} else if tested, err := s.failsItsTests(st, place); err != nil {
+		return err
+	} else if tested {
+		return s.repair(st)
 	}
 	if err := s.read(place); err != nil {
 		return err
 	}
-	return s.settle(f.path, f.text, s.wanted(st, f.text), write)
+	return s.settle(&goal{path: f.path, before: f.text, request: st.text, wanted: s.wanted(st, f), write: write})
 }
 
-// settle takes drafts until one is well formed, holds what the request spelled out, and builds.
-func (s *solver) settle(name, before string, wanted []string, write drafter) error {
-	var best *draft
-	var seen []string
-	standing, broke := before, false
-	for attempt := range editAttempts {
-		text, err := write(attempt)
-		if err != nil {
-			return err
-		}
-		next, usable := s.judge(name, before, text, wanted)
-		if usable && !slices.Contains(seen, next.text) && (best == nil || next.missing < best.missing) {
-			best, seen = &next, append(seen, next.text)
-		}
-		const patience = 2 // a value that is still missing after this many tries was probably not meant literally
-		if best == nil || (best.missing > 0 && attempt < patience) {
-			continue
-		}
-		if err := s.write(name, standing, best.text); err != nil || s.failed {
-			return err
-		}
-		if standing = best.text; !broke && languageOf(name) != golang {
-			return nil
-		}
-		if broke, err = s.breaksBuild(name); err != nil || !broke {
-			return err
-		}
-		best = nil
-	}
-	if broke {
-		s.giveUp("No version of `%s` that the model wrote would build; the last one is in place, and /undo takes it back.", name)
-	} else {
-		s.giveUp("The model wrote no usable change for `%s`, so it is as it was. Say more exactly what to change, or try a larger model.", name)
-	}
-	return nil
-}
-
-// judge tidies a draft and says whether it can be used at all.
-func (s *solver) judge(name, before, text string, wanted []string) (draft, bool) {
-	if blank(text) {
-		return draft{}, false
-	}
-	text = s.withImports(name, before, text)
-	if text == before || (s.host.Syntax(name, text) != "" && s.host.Syntax(name, before) == "") {
-		return draft{}, false
-	}
-	d := draft{text: text}
-	for _, literal := range wanted {
-		if len(wordIndexes(text, literal)) <= len(wordIndexes(before, literal)) {
-			d.missing++
-		}
-	}
-	return d, true
-}
-
-// breaksBuild vets a Go package, and reports whether the complaint is about the file that was written.
-func (s *solver) breaksBuild(name string) (bool, error) {
-	if !s.project.has("go.mod") || !s.host.Installed("go") {
+// failsItsTests reports whether a function that is said to be wrong has tests which show it.
+func (s *solver) failsItsTests(st step, place block) (bool, error) {
+	covered := func(f *file) bool { return f.isTest() && hasWord(f.text, place.name) }
+	if s.last != nil || !fixes().MatchString(st.text) || !slices.ContainsFunc(s.project.searchable(), covered) || s.testCommand() == "" {
 		return false, nil
 	}
-	ran, err := s.execute("go vet " + shellWord(packagePath(name)))
-	return ran.failed && strings.Contains(ran.output, path.Base(name)+":"), err
-}
-
-var (
-	appends  = pattern(`(?i)\bappend\b|\b(at|to) the (end|bottom) of (the file|\S+\.\w+)`)
-	newValue = pattern(`(?i)\bto (\d[\d.]*)\b`)
-	literal  = pattern(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
-)
-
-// wanted lists what a request spells out and a file does not hold yet.
-func (s *solver) wanted(st step, before string) []string {
-	var found []string
-	for _, match := range newValue().FindAllStringSubmatch(st.order, -1) {
-		found = appendNew(found, strings.TrimRight(match[1], "."))
+	ran, err := s.execute(s.testCommand())
+	if err == nil && ran.failed && strings.Contains(strings.ToLower(ran.output), strings.ToLower(place.name)) {
+		return true, nil
 	}
-	if aboutBug().MatchString(st.text) {
-		return found // the values in a bug report are examples
+	if s.last = nil; errors.Is(err, errDenied) {
+		s.checksRefused, err = true, nil
 	}
-	for _, token := range slices.Concat(quotes(st.text), tokenPattern().FindAllString(masked(st.text), -1)) {
-		named, fresh := s.project.named(token)
-		spelled := codeLike(token) || literal().MatchString(token) || slices.Contains(quotes(st.text), token)
-		if spelled && len(named)+len(fresh) == 0 && !hasWord(before, token) && !strings.Contains(token, "(") && token != "e.g" && token != "i.e" {
-			found = appendNew(found, token)
-		}
-	}
-	return found
+	return false, err
 }
 
 // place picks the lines to rewrite. The less a tiny model sees, the less it spoils.
 func (s *solver) place(st step, f *file) block {
 	const standsOut = 1.3
-	text := strings.ReplaceAll(strings.ReplaceAll(st.text, f.path, ""), path.Base(f.path), "")
+	text := withoutNames(st.earlier+st.text, []*file{f})
 	nameless := *f
 	nameless.path = path.Ext(f.path)
 	hits := rank([]*file{&nameless}, text)
 	place := f.whole()
-	short := len(f.lines) <= shortFile && s.host.Tokens(f.text) <= s.evidenceRoom()
+	short := len(f.lines) <= shortFile && s.host.Tokens(f.text) <= longestRewrite
 	switch {
 	case len(hits) == 0:
 	case !short, f.language() != "json" && (len(hits) == 1 || hits[0].score >= standsOut*hits[1].score) && len(hits[0].lines()) > 1:
 		place = hits[0].block
 		place.file = f
+	}
+	if place.name == "" {
+		return s.within(place, text, min(longestRewrite, s.evidenceRoom()))
 	}
 	return s.within(place, text, s.evidenceRoom())
 }
@@ -158,12 +86,18 @@ func (s *solver) rewriter(place block, request, failure string) drafter {
 	shown.Text = joinLines(reindent(place.lines(), margin, ""))
 	const growth = 120 // tokens
 	return func(attempt int) (string, error) {
-		messages := prompt.Rewrite(s.Custom, shown, request, failure, attempt)
+		messages := prompt.Rewrite(s.Custom, shown, failure+request, failure != "" || place.file.isCode() && fixes().MatchString(request), attempt)
 		text, err := s.fenced(messages, s.host.Tokens(shown.Text)*5/4+growth, attempt)
 		if text == "" {
 			return "", err
 		}
 		lines := splitLines(text)
+		for _, b := range newFile(place.file.path, text).blocks() {
+			// A new function that the request names is an addition, whatever else the model did around it.
+			if b.name != "" && hasWord(request, b.name) && !hasWord(place.file.text, b.name) && !hasWord(request, place.name) {
+				return insert(place.file, block{}, newFile(b.file.path, b.text()), b.name), nil
+			}
+		}
 		lines = matchIndent(reindent(lines, commonIndent(lines), ""), place.file)
 		merged := merge(place, reindent(lines, "", margin), request)
 		return place.replaced(merged), nil

@@ -136,7 +136,7 @@ func TestChanges(t *testing.T) {
 		replies       []string
 	}{
 		"the model picks the step for other languages": {
-			"Puerto 90", files{"a.cfg": "puerto = 80\n"}, files{"a.cfg": "puerto = 90\n"}, []string{`"edit_file"`, "puerto = 90"},
+			"Puerto 90", files{"a.cfg": "puerto = 80\n"}, files{"a.cfg": "puerto = 90\n"}, []string{`"change"`, "puerto = 90"},
 		},
 		"dropped lines, comments and quotes come back": {
 			"Set retries to 5 in a.py",
@@ -159,7 +159,7 @@ func TestChanges(t *testing.T) {
 			"Add a twice(n) function to m.js",
 			files{"m.js": "function one() {\n  return 1;\n}\n\nmodule.exports = { one };\n"},
 			files{"m.js": "function one() {\n  return 1;\n}\n\nfunction twice(n) {\n  return 2 * n;\n}\n\nmodule.exports = { one, twice };\n"},
-			[]string{"(n) {\n    return 2 * n;\n}\nconsole.log(twice(2));"},
+			[]string{" {\n    return 2 * n;\n}\nconsole.log(twice(2));"},
 		},
 		"a method joins its class, with its import": {
 			"Add an area method to Circle",
@@ -168,9 +168,9 @@ func TestChanges(t *testing.T) {
 			[]string{"):\n    return math.pi * self.r ** 2"},
 		},
 		"a Go file gets its package and imports, and loses the demo": {
-			"Create text/up.go with an Up function", files{"text/a.go": "package words\n"},
-			files{"text/a.go": "package words\n", "text/up.go": "package words\n\nimport \"strings\"\n\nfunc Up(s string) string {\n\treturn strings.ToUpper(s)\n}\n"},
-			[]string{"\nimport \"fmt\"\n\nfunc Up(s string) string {\n    return strings.ToUpper(s)\n}\n\nfunc main() {\n    fmt.Println(Up(\"a\"))\n}"},
+			"Create text/up.go with an Upper function", files{"text/a.go": "package words\n"},
+			files{"text/a.go": "package words\n", "text/up.go": "package words\n\nimport \"strings\"\n\nfunc Upper(s string) string {\n\treturn strings.ToUpper(s)\n}\n"},
+			[]string{"(s string) string {\n    return strings.ToUpper(s)\n}\n\nfunc main() {\n    fmt.Println(Upper(\"a\"))\n}"},
 		},
 		"dictated text is written as it is": {
 			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,

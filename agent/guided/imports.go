@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"encoding/json"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -17,16 +18,26 @@ const (
 	pythonModules = `argparse collections csv functools glob hashlib itertools json logging math os pathlib random re shutil statistics string sys time unittest`
 )
 
-// withImports adds the standard imports that a change needs and, in Go, drops those that it leaves unused.
-func (s *solver) withImports(name, before, text string) string {
+// tidied does the bookkeeping that a tiny model forgets: standard imports, and the commas of JSON.
+func tidied(name, before, text string) string {
 	switch languageOf(name) {
 	case golang:
 		return withGoImports(text)
 	case python:
 		return withPythonImports(before, text)
+	case "json":
+		mended := missingComma().ReplaceAllString(spareComma().ReplaceAllString(text, "$1"), "$1,$2")
+		if !json.Valid([]byte(text)) && json.Valid([]byte(mended)) {
+			return mended
+		}
 	}
 	return text
 }
+
+var (
+	spareComma   = pattern(`,([ \t]*\n\s*[}\]])`)
+	missingComma = pattern(`([\w"}\]])([ \t]*\n\s*["{])`)
+)
 
 func withPythonImports(before, text string) string {
 	for module := range strings.FieldsSeq(pythonModules) {

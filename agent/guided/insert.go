@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"heddle/prompt"
 )
@@ -13,6 +14,7 @@ var (
 	definitionName = pattern("(?i)(\\w+)\\(|\\b(?:called|named) [`\"']?(\\w+)|\\b(?:function|func|method|helper|class) [`\"']?(\\w+)|(\\w+)[`\"']? (?:function|func|method|helper|class)\\b")
 	addsName       = pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
 	notAFunction   = pattern(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	callWords      = pattern(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)
 	exportList     = pattern(`(?s)(?m:^)(module\.exports = |export )\{(.*?)(,?\s*)\}`)
 	closingLine    = pattern(`^(if __name__|module\.exports\b|export (default|\{))`)
 	describingWord = wordSet(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
@@ -27,17 +29,24 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 		return "", f.isTest() && slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name != "" })
 	}
 	name = requestedName(st.text)
-	if _, exists := f.definition(name); name != "" && exists {
+	if match := addsName().FindStringSubmatch(st.order); name == "" && match != nil && codeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
+		!notAFunction().MatchString(st.order) {
+		name = match[1]
+	}
+	switch {
+	case name == "":
+		return "", addsDefinition().MatchString(st.text)
+	case slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name == name }):
+		// In "beside load(), add save()", the first name is only a landmark.
+		if _, rest, _ := strings.Cut(st.text, name); addsName().MatchString(rest) && addsDefinition().MatchString(rest) {
+			st.text = rest
+			return s.newDefinition(st, f)
+		}
 		return "", false
 	}
-	if match := addsName().FindStringSubmatch(st.order); name == "" && match != nil && codeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
-		!hasWord(f.text, match[1]) && !notAFunction().MatchString(st.order) {
-		return match[1], true
-	}
-	if name != "" && strings.Contains(st.text, name+"(") && !hasWord(f.text, name) && strings.Contains(strings.ToLower(st.order), "add") {
-		return name, true
-	}
-	return name, addsDefinition().MatchString(st.text)
+	before, _, _ := strings.Cut(st.text, name)
+	callsIt := callWords().MatchString(before) || strings.HasSuffix(before, ".")
+	return name, addsDefinition().MatchString(st.text) || !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
 }
 
 // requestedName is the first name that a request gives a function.
@@ -87,7 +96,7 @@ func (s *solver) inserter(example block, st step, name string) drafter {
 		}
 	}
 	return func(attempt int) (string, error) {
-		messages := prompt.AddDefinition(s.Custom, shown, strings.TrimSpace(st.text), opening(f, name, class, method))
+		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), opening(f, name, class, method)+parameters(f, name, st.text, method))
 		text, err := s.fenced(messages, longestDefinition, attempt)
 		if text == "" {
 			return "", err
@@ -103,7 +112,7 @@ func (s *solver) preamble(f *file, class, example block, request string) string 
 		relevant := b.name != "" && (b.name == class.name || hasWord(request, b.name) && codeLike("x"+b.name)) ||
 			class.name != "" && (b.name == "__init__" || b.name == "constructor") && b.start >= class.start && b.end <= class.end ||
 			b.name == "" && b.start < example.start && slices.ContainsFunc(assignment().FindAllStringSubmatch(b.text(), -1), func(match []string) bool {
-				return hasWord(example.text()+request, match[1])
+				return codeLike(match[1]) && hasWord(example.text()+request, match[1])
 			})
 		if relevant && b.start != example.start && s.host.Tokens(text+b.text()) <= smallFile {
 			text += b.text() + "\n"
@@ -112,7 +121,7 @@ func (s *solver) preamble(f *file, class, example block, request string) string 
 	return text
 }
 
-var classLine = pattern(`^(?:export )?(?:default )?class (\w+)|^type (\w+) struct`)
+var classLine = pattern(`^(?:export )?(?:default )?class (\w+)|^type (\w+) `)
 
 // owner finds the class that a new method belongs to. The block runs to the end of the class.
 func owner(f *file, request string) (class block, found bool) {
@@ -143,17 +152,42 @@ func opening(f *file, name string, class block, method bool) string {
 		return strings.TrimSpace(cmp.Or(receiver, "func ("+strings.ToLower(class.name[:1])+" *"+class.name+")") + " " + name)
 	case f.language() == golang:
 		return strings.TrimSpace("func " + name)
-	case f.language() == python && method && name != "":
-		return "def " + name + "(self"
 	case f.language() == python:
 		return strings.TrimSpace("def " + name)
-	case method:
+	case method, f.language() == shell:
 		return name
 	case strings.Contains(f.text, "\nexport function") || strings.HasPrefix(f.text, "export function"):
 		return strings.TrimSpace("export function " + name)
 	}
 	return strings.TrimSpace("function " + name)
 }
+
+var plainParameters = pattern(`^\(((?:\*?\w+(?: ?= ?[^,()]+)?(?:, ?)?)*)\)`)
+
+// parameters continues an opening with the signature that the request gives, so that the model cannot vary it.
+func parameters(f *file, name, request string, method bool) string {
+	_, after, found := strings.Cut(request, name+"(")
+	match := plainParameters().FindStringSubmatch("(" + after)
+	list, _, _ := strings.Cut(after, ")")
+	switch {
+	case name == "":
+		return ""
+	case f.language() == golang && found && (list == "" || typedParameter().MatchString(list)):
+		return "(" + list + ")"
+	case f.language() == golang || f.language() == shell:
+		return ""
+	case f.language() == python && method && !strings.HasPrefix(list, "self"):
+		if match == nil || !found || list == "" || !unicode.IsLetter(rune(list[0])) {
+			return "(self"
+		}
+		return "(self, " + list + ")"
+	case found && match != nil && list != "" && !unicode.IsDigit(rune(list[0])):
+		return match[0]
+	}
+	return ""
+}
+
+var typedParameter = pattern(`^([a-z][\w, .*\[\]]*, ?)?[a-z]\w* [\w.*\[\]]+$`)
 
 // insert adds the first definition of a reply to a file, with any new helpers that it calls.
 func insert(f *file, class block, reply *file, name string) string {

@@ -77,6 +77,10 @@ type solver struct {
 	changed []string
 	report  []string
 	failed  bool
+	// goal is the file written last.
+	goal *goal
+	// guessed says that only the model took the request for a change.
+	guessed, checksRefused bool
 }
 
 // Solve carries out a job. Its errors are the host's.
@@ -111,7 +115,12 @@ func (s *solver) solve() (Closing, error) {
 			return Closing{}, err
 		}
 	}
-	if slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
+	if s.guessed && s.failed && len(s.changed) == 0 && s.last == nil {
+		s.report = []string{"No file was changed."}
+		s.failed = false
+		return s.answer()
+	}
+	if len(steps) == 0 || slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
 		return s.answer()
 	}
 	return Closing{Report: s.account(s.last.quote()), Failed: s.failed}, nil

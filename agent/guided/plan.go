@@ -11,18 +11,25 @@ import (
 type step struct {
 	kind kind
 	// text is all that the request says about it, and order the part that asks for it.
-	text, order  string
+	text, order string
+	// limits is what the request says to leave alone.
+	limits string
+	// earlier is the order before this one, when this one cannot be understood without it.
+	earlier      string
 	files, fresh []string
 }
 
 var (
-	// needsRunning matches a question that only a command can answer.
-	needsRunning = pattern("(?i)\\b(what|which)\\b.*\\b(does|do|is)\\b.*(`[^`]+ [^`]+`|\\b(script|program|command|it|\\S+\\.(py|js|sh|go))\\b).*\\b(print|output|give|report|say|show)s?\\b" +
-		`|\boutput of\b|\b(when|if) (i|you|it is|it's) runs?\b|\btests?\b.*\b(pass|fail|green|red)|\bfailing tests?\b|\b(does|do) .*\b(compile|build)\W*$` +
-		`|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion of \S+ (is|do i have) installed`)
+	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
+	aboutOutcome = pattern(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bgit (status|log|diff)\b` +
+		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
+	aboutOutput = pattern(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result)\b`)
+	asksWhy     = pattern(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would)\b`)
+	aProgram    = pattern(`(?i)\b(script|program)\b`)
 	// ownPlace matches an order that points to somewhere else than the one before it.
-	ownPlace = pattern(`(?i)\b(tests?|readme|changelog|docs?|documentation)\b`)
-	goesOn   = pattern(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
+	ownPlace    = pattern(`(?i)\b(tests?|readme|changelog|docs?|documentation)\b`)
+	leansOnLast = pattern(`(?i)\b(match|accordingly|same|too|it|that|them|as well|reflect|likewise|the change)\b`)
+	goesOn      = pattern(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 )
 
 // plan turns the request into steps. Where its wording leaves the kind of step open, the model picks.
@@ -30,12 +37,11 @@ func (s *solver) plan() ([]step, error) {
 	r := s.request
 	whole := r.all()
 	readOnly := s.ReadOnly || handsOff().MatchString(r.text) && !r.has(changing)
-	if !r.has(changing) && !r.has(running) && !r.has(asking) {
-		return s.pickStep(whole, readOnly)
-	}
-	if !r.has(changing) && r.has(wishing) && !r.has(asking) && !readOnly {
-		r.clauses = slices.Clone(r.clauses)
-		r.clauses[slices.IndexFunc(r.clauses, func(c clause) bool { return c.kind == wishing })].kind = changing
+	if !r.has(changing) {
+		var err error
+		if r.clauses, err = s.resolve(slices.Clone(r.clauses), readOnly); err != nil {
+			return nil, err
+		}
 	}
 	steps := group(r.clauses)
 	switch changes := slices.IndexFunc(steps, func(step step) bool { return step.kind == changing }); {
@@ -46,11 +52,20 @@ func (s *solver) plan() ([]step, error) {
 		// A question ahead of a change, such as "find out why", is a way to the change and needs no answer.
 		rest := steps[changes:]
 		steps = append(slices.DeleteFunc(slices.Clone(steps[:changes]), func(step step) bool { return step.kind == asking }), rest...)
-	case !r.has(running) && needsRunning().MatchString(r.text):
+	case !r.has(running) && s.needsRunning(whole):
 		whole.kind = running
 		steps = append([]step{whole}, steps...)
 	}
 	return steps, nil
+}
+
+func (s *solver) needsRunning(question step) bool {
+	if asksWhere().MatchString(question.text) && !aboutTests().MatchString(question.text) || asksWhy().MatchString(question.text) {
+		return false
+	}
+	runnable := s.spelledCommand(question.text) != "" || aProgram().MatchString(question.text) ||
+		slices.ContainsFunc(question.files, func(name string) bool { return s.launcher(name) != "" })
+	return aboutOutcome().MatchString(question.text) || runnable && aboutOutput().MatchString(question.text)
 }
 
 // group gathers clauses into steps. What is said around an order belongs to it.
@@ -68,6 +83,9 @@ func group(clauses []clause) []step {
 			next := background
 			next.files, next.fresh = slices.Clone(next.files), slices.Clone(next.fresh)
 			next.kind = c.kind
+			if last >= 0 && steps[last].kind == changing && c.kind == changing && leansOnLast().MatchString(c.text) {
+				next.earlier = steps[last].order
+			}
 			next.take(c)
 			steps = append(steps, next)
 			if c.kind == changing {
@@ -81,13 +99,27 @@ func group(clauses []clause) []step {
 }
 
 func (st *step) take(c clause) {
+	if c.kind == forbidding {
+		st.limits += c.text
+		return
+	}
 	st.text += c.text
 	if c.kind == st.kind && c.kind >= changing {
 		st.order += c.text
 	}
-	if c.kind != forbidding {
-		st.files, st.fresh = appendNew(st.files, c.files...), appendNew(st.fresh, c.fresh...)
+	st.files, st.fresh = appendNew(st.files, c.files...), appendNew(st.fresh, c.fresh...)
+}
+
+// wording is the step as the model reads it. Told to leave a setting alone, a tiny model changes it, so only code gets the limits.
+func (st *step) wording(f *file) string {
+	text := strings.TrimSpace(st.text)
+	if st.earlier != "" {
+		text = prompt.AlreadyDone(strings.TrimSpace(st.earlier)) + text
 	}
+	if f.isCode() {
+		return strings.TrimSpace(text + " " + st.limits)
+	}
+	return text
 }
 
 // continues reports whether an order only says more about the change before it.
@@ -107,24 +139,28 @@ func continues(last step, c clause) bool {
 	return goesOn().MatchString(c.text) || len(last.fresh) > 0 || addsDefinition().MatchString(last.text) || aboutFailure().MatchString(last.text)
 }
 
-func (s *solver) pickStep(whole step, readOnly bool) ([]step, error) {
-	choices := []string{prompt.Fallback, prompt.StepRun}
+// resolve settles a request that gives no plain order to change anything. A wish or a new name speaks for a change;
+// failing that, a plain question or command stands; and for the rest the model picks.
+func (s *solver) resolve(clauses []clause, readOnly bool) ([]clause, error) {
+	r := request{clauses: clauses}
+	open := slices.IndexFunc(clauses, func(c clause) bool { return c.kind == requesting })
+	if open < 0 {
+		open = slices.IndexFunc(clauses, func(c clause) bool { return c.kind == wishing })
+	}
+	if open < 0 && (r.has(asking) || r.has(running)) || len(clauses) == 0 {
+		return clauses, nil
+	}
+	c := &clauses[max(open, 0)]
+	old, _ := s.renamed(s.request.text)
 	switch {
-	case readOnly:
-	case s.request.has(wishing) || aboutFailure().MatchString(whole.text) || aboutBug().MatchString(whole.text):
-		choices = []string{prompt.StepEdit}
+	case r.has(asking) && len(c.fresh) == 0, r.has(running) && c.kind == requesting && old == "" && len(c.fresh) == 0:
+	case !readOnly && (c.kind == wishing || old != "" || len(c.fresh) > 0 || aboutFailure().MatchString(s.request.text) || aboutBug().MatchString(s.request.text)):
+		c.kind = changing
 	default:
-		choices = append(choices, prompt.StepEdit, prompt.StepCreate)
+		kinds := map[string]kind{prompt.StepAnswer: asking, prompt.StepRun: running, prompt.StepChange: changing}
+		choice, err := s.choose(prompt.PickStep(strings.TrimSpace(s.request.text)), []string{prompt.StepAnswer, prompt.StepRun, prompt.StepChange})
+		c.kind, s.guessed = kinds[choice], choice == prompt.StepChange
+		return clauses, err
 	}
-	choice, err := s.choose(prompt.PickStep(strings.TrimSpace(whole.text)), choices)
-	question := whole
-	question.kind = asking
-	switch choice {
-	case prompt.StepRun:
-		whole.kind = running
-		return []step{whole, question}, err
-	case prompt.Fallback:
-		return []step{question}, err
-	}
-	return []step{whole}, err
+	return clauses, nil
 }

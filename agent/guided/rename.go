@@ -6,16 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"heddle/internal/chat"
 )
 
 var (
-	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|(bad|better|new|misleading) name|misspel\w+)\b` +
+	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|(\w+ ){1,2}name (for|of)|(bad|better|new|misleading) name|misspel\w+)\b` +
 		`|\bmove (it|the file|\S+\.\w+) (to|into)\b|\b(everywhere|throughout|across|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
 	followsRename = pattern(`(?i)\b(it|them|its|there|callers?|calls?|uses?|usages?|references?|imports?|everywhere|accordingly|too|tests?|docs?|rest|match)\b`)
 	everywhere    = pattern(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
-	connectives   = wordSet(`to with into as called named be now -> → it`)
-	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|->|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
+	connectives   = wordSet(`to with into as called named be now -> => → it`)
+	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords   = wordSet(`rename renamed replace move variable constant const class type struct field key property parameter argument module package name
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 	importLine = pattern(`\b(import|require|from|source|include)\b`)
@@ -23,9 +25,6 @@ var (
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
-	if !renaming().MatchString(st.text) {
-		return false, nil
-	}
 	old, replacement := s.renamed(st.text)
 	switch {
 	case old == "":
@@ -50,6 +49,7 @@ func declares(f *file, name string) bool {
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := nameToken().FindAllString(text, -1)
+	said := renaming().MatchString(text)
 	best := 0
 	for i := 1; i < len(tokens); i++ {
 		if !connectives()[strings.ToLower(tokens[i-1])] || ordinary(tokens[i]) {
@@ -60,6 +60,9 @@ func (s *solver) renamed(text string) (old, replacement string) {
 			from := unquoted(tokens[j])
 			isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
 			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) || !isFile && !s.occurs(from) {
+				continue
+			}
+			if !said && !respelled(from, to, tokens[i-1]) || !isFile && !interchangeable(from, tokens[i], tokens[i+1:]) {
 				continue
 			}
 			score := 1 + distinction(tokens[j]) + distinction(tokens[i])
@@ -75,6 +78,28 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		}
 	}
 	return old, replacement
+}
+
+// respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.
+func respelled(from, to, connective string) bool {
+	const slip = 2
+	if !codeLike(from) || !codeLike(to) || strings.ContainsAny(from+to, "./: ") {
+		return false
+	}
+	return connective == "->" || connective == "=>" || connective == "→" || levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(to)) <= slip ||
+		from != strings.ToUpper(from) && to != strings.ToUpper(to) && slices.ContainsFunc(keywords(from), func(part string) bool { return stems(to)[part] })
+}
+
+var (
+	valueWords = wordSet(`true false on off yes none null nil zero`)
+	endsAName  = wordSet(`in everywhere across throughout and then but instead please so wherever because including it the update change fix keep make`)
+)
+
+// interchangeable tells "rename size to length" from "set size to 5" and "replace the loop with built-in calls".
+func interchangeable(from, to string, rest []string) bool {
+	number := func(word string) bool { return strings.TrimLeft(word, "v0123456789") != strings.TrimLeft(word, "v") }
+	return number(from) == number(unquoted(to)) && !valueWords()[strings.ToLower(to)] &&
+		(distinction(to) > 0 || len(rest) == 0 || endsAName()[strings.ToLower(rest[0])] || distinction(rest[0]) == 1)
 }
 
 func ordinary(token string) bool {
@@ -102,7 +127,7 @@ func (s *solver) occurs(word string) bool {
 func (s *solver) replaceIn(files []*file, change func(*file) string, old, replacement string) error {
 	for _, f := range files {
 		after := change(f)
-		if after == f.text || slices.Contains(s.request.protected(), f.path) {
+		if after == f.text || s.host.Syntax(f.path, after) != "" && s.host.Syntax(f.path, f.text) == "" || slices.Contains(s.request.protected(), f.path) {
 			continue
 		}
 		var err error

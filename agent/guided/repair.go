@@ -1,9 +1,12 @@
 package guided
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"heddle/prompt"
 )
@@ -17,6 +20,7 @@ const (
 var (
 	location      = pattern(`([\w./-]+\.\w+)(?:", line |:)(\d+)`)
 	testName      = pattern(`(?:--- FAIL: |FAIL: |ERROR: |::|_ )(Test\w+|test\w+)`)
+	checkerName   = pattern(`(?i)check|lint|verif|valid`)
 	telling       = pattern(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
 	uninformative = pattern(`^(FAIL|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
 )
@@ -59,8 +63,8 @@ func (s *solver) repair(st step) error {
 		if err != nil {
 			return err
 		}
-		fix, usable := s.judge(f.path, f.text, text, nil)
-		if !usable || slices.Contains(tried, fix.text) {
+		fix := s.judge(f.path, f.text, text, nil)
+		if fix.text == "" || slices.Contains(tried, fix.text) {
 			continue
 		}
 		tried = append(tried, fix.text)
@@ -105,18 +109,34 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 		if slices.ContainsFunc(blamed, func(b block) bool { return b.file == h.file && b.start == h.start }) {
 			hits[i].score *= pointedAt
 		}
-		if h.name == "" && h.file.isCode() || len(h.lines()) == 1 && h.file.isCode() || slices.Contains(checker, h.file.path) && len(named) > 0 && !slices.Contains(named, h.file.path) {
+		if h.name == "" && h.file.isCode() || len(h.lines()) == 1 && h.file.isCode() {
 			hits[i].score /= pointedAt
 		}
 	}
 	sortHits(hits)
 	var suspects []block
 	for _, h := range hits {
-		if !h.file.isTest() || slices.Contains(s.changed, h.file.path) {
+		// Silencing the checker would make any failure pass.
+		judge := h.file.isTest() || slices.Contains(checker, h.file.path) && checkerName().MatchString(h.file.path)
+		if !judge || slices.Contains(s.changed, h.file.path) {
 			suspects = append(suspects, s.within(h.block, summary, s.evidenceRoom()/2))
 		}
 	}
-	return suspects, prompt.TestFailure(test, summary)
+	return suspects, prompt.TestFailure(test, summary+s.nearMisses(summary))
+}
+
+// nearMisses points out the real files that the missing ones in an error are a slip away from.
+func (s *solver) nearMisses(output string) string {
+	const slip = 2
+	_, missing := s.project.named(output)
+	for _, name := range missing {
+		for _, actual := range s.project.paths {
+			if levenshtein.ComputeDistance(path.Base(name), path.Base(actual)) <= slip {
+				return "\n" + prompt.DidYouMean(path.Base(name), path.Base(actual))
+			}
+		}
+	}
+	return ""
 }
 
 // traced finds the blocks that an output names: the tests that failed, and the code on the way to the failure.

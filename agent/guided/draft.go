@@ -1,0 +1,159 @@
+package guided
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	draftAttempts = 7
+	// greedyAttempts ask for the likeliest text, in two wordings. Later ones sample.
+	greedyAttempts = 2
+)
+
+// drafter asks the model for a file's whole new text. It returns "" for a reply that is of no use.
+type drafter func(attempt int) (string, error)
+
+// goal is a file to be written, and how to tell a good draft of it.
+type goal struct {
+	path, before, request string
+	// wanted are the request's own words and values, which a good draft adds to the file.
+	wanted []string
+	write  drafter
+	// attempt is the next one to make, and tried holds the drafts that were written.
+	attempt int
+	tried   []string
+}
+
+// draft is one attempt at a file's new text.
+type draft struct {
+	text    string
+	missing int
+}
+
+// next takes drafts until one is well formed and holds what the request spelled out. It returns "" when it runs out.
+func (s *solver) next(g *goal) (string, error) {
+	// A value that is still missing after this many usable drafts was probably not meant literally.
+	const patience = 3
+	best, usable := draft{}, 0
+	for g.attempt < draftAttempts && (best.text == "" || best.missing > 0 && usable < patience) {
+		text, err := g.write(g.attempt)
+		if err != nil {
+			return "", err
+		}
+		g.attempt++
+		candidate := s.judge(g.path, g.before, text, g.wanted)
+		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && best.text == "" && len(g.wanted) == 0 {
+			break // the model sees nothing to change, so it probably mistook a question for an order
+		}
+		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
+		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !newFile(g.path, "").isCode()
+		if candidate.text == "" || unrelated || slices.Contains(g.tried, candidate.text) {
+			continue
+		}
+		if usable++; best.text == "" || candidate.missing < best.missing {
+			best = candidate
+		}
+	}
+	g.tried = append(g.tried, best.text)
+	return best.text, nil
+}
+
+// settle writes drafts until one passes whatever check there is. If none does, the first stays.
+func (s *solver) settle(g *goal) error {
+	s.goal = g
+	standing := g.before
+	for {
+		text, err := s.next(g)
+		switch {
+		case err != nil:
+			return err
+		case text == "" && standing == g.before:
+			s.giveUp("The model wrote no usable change for `%s`, so it is as it was. Say more exactly what to change, or try a larger model.", g.path)
+			return nil
+		case text == "":
+			s.giveUp("No version of `%s` that the model wrote passed its check. The first is in place, and /undo takes it back.", g.path)
+			s.last = nil
+			return s.write(g.path, standing, g.tried[0])
+		}
+		if err := s.write(g.path, standing, text); err != nil || s.textOf(g.path) == standing {
+			return err
+		}
+		standing = s.textOf(g.path)
+		if passed, err := s.check(newFile(g.path, text), g.request); passed || err != nil {
+			return err
+		}
+	}
+}
+
+// judge tidies a draft. Its text is empty if it cannot be used at all.
+func (s *solver) judge(name, before, text string, wanted []string) draft {
+	if blank(text) {
+		return draft{}
+	}
+	if text = tidied(name, before, text); text == before || (s.host.Syntax(name, text) != "" && s.host.Syntax(name, before) == "") {
+		return draft{}
+	}
+	d := draft{text: text}
+	for _, literal := range wanted {
+		if strings.Count(text, literal) <= strings.Count(before, literal) {
+			d.missing++
+		}
+	}
+	return d
+}
+
+// check vets a Go file or tries the request's examples. Heddle offers these unasked, so a refusal only skips them.
+func (s *solver) check(f *file, request string) (passed bool, err error) {
+	command := s.exampleCheck(f, request)
+	if f.language() == golang && s.project.has("go.mod") && s.host.Installed("go") {
+		command = "go vet " + shellWord(packagePath(f.path))
+	}
+	if command == "" || s.checksRefused {
+		return true, nil
+	}
+	earlier := s.last
+	ran, err := s.execute(command)
+	s.last = earlier
+	if s.checksRefused = errors.Is(err, errDenied); s.checksRefused {
+		return true, nil
+	}
+	if !ran.failed && f.language() == golang {
+		s.report = appendNew(s.report, ran.quote())
+	} else if !ran.failed {
+		s.report = appendNew(s.report, "The request's examples pass.")
+	}
+	return !ran.failed || f.language() == golang && !strings.Contains(ran.output, path.Base(f.path)+":"), err
+}
+
+var (
+	newValue = pattern(`(?i)\b(?:to|be|it|default) v?(\d[\d.]*)\b`)
+	literal  = pattern(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
+)
+
+// wanted lists what a request spells out and a file does not hold yet.
+func (s *solver) wanted(st step, f *file) []string {
+	var found []string
+	for _, match := range newValue().FindAllStringSubmatch(st.earlier+st.order, -1) {
+		found = appendNew(found, strings.TrimRight(match[1], "."))
+	}
+	// The values in examples and bug reports do not belong in the code.
+	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")
+	if f.isCode() && fixes().MatchString(text) {
+		return nil
+	}
+	if f.isCode() {
+		text, _, _ = strings.Cut(strings.NewReplacer("e.g.", "\x00", "for example", "\x00", "For example", "\x00", " like ", "\x00").Replace(text), "\x00")
+	}
+	for _, token := range slices.Concat(quotes(text), tokenPattern().FindAllString(masked(text), -1)) {
+		named, fresh := s.project.named(token)
+		spelled := codeLike(token) || literal().MatchString(token) || slices.Contains(quotes(text), token)
+		abbreviation := token == strings.ToUpper(token) && !strings.ContainsAny(token, "_0123456789") || token == "e.g" || token == "i.e"
+		if spelled && !abbreviation && len(named)+len(fresh) == 0 && !hasWord(f.text, token) && !strings.Contains(token, "(") {
+			found = appendNew(found, token)
+		}
+	}
+	return found
+}

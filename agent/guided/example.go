@@ -1,0 +1,62 @@
+package guided
+
+import (
+	"fmt"
+	"path"
+	"strings"
+)
+
+const (
+	value = `-?\d+(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|\[[^\n]*?\]+|\{[^\n]*?\}|[Tt]rue|[Ff]alse|None|null`
+	tick  = "`?"
+)
+
+var (
+	// The first form is a wish, as in `f(1) should return 2`, and the second a complaint, as in `f(1) gives 3 instead of 2`.
+	calledExample = pattern(`(\w+)\(((?:` + value + `)(?:, ?(?:` + value + `))*)\)` + tick +
+		`(?: (?:currently |now )?(?:returns|gives(?: me)?|is) ` + tick + `(?:` + value + `|\w+)` + tick + `[,;.]?)?` +
+		` (?:(?:but )?(?:it )?(?:should|must|would|to) (?:return|give|be|equal|produce|become)|instead of|rather than|not|(?:but )?(?:I )?expected|returns|gives|is|==?=?|[-=]>|→) ` + tick + `(` + value + `)`)
+	arrowExample = pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|turns into) ` + tick + `(` + value + `)`)
+	pythonic     = strings.NewReplacer("true", "True", "false", "False", "null", "None")
+	scriptish    = strings.NewReplacer("True", "true", "False", "false", "None", "null")
+)
+
+// exampleCheck returns a command that tries the examples in a request on a file's functions, or "" if there are none.
+func (s *solver) exampleCheck(f *file, request string) string {
+	var checks []string
+	add := func(name, args, want string) {
+		if b, found := f.definition(name); !found || indentOf(b.lines()[0]) != "" {
+			return
+		}
+		if f.language() == python {
+			checks = append(checks, fmt.Sprintf("got = m.%s(%s); assert got == %s, got", name, inLanguage(args, pythonic), inLanguage(want, pythonic)))
+		} else {
+			checks = append(checks, fmt.Sprintf(`require("assert").deepStrictEqual(m.%s(%s), %s)`, name, inLanguage(args, scriptish), inLanguage(want, scriptish)))
+		}
+	}
+	for _, match := range calledExample().FindAllStringSubmatch(request, -1) {
+		add(match[1], match[2], match[3])
+	}
+	if name := requestedName(request); len(checks) == 0 && pattern(`\b`+name+`\(\w+\)`)().MatchString(f.text) {
+		for _, match := range arrowExample().FindAllStringSubmatch(request, -1) {
+			add(name, match[1], match[2])
+		}
+	}
+	switch {
+	case len(checks) == 0 || !plainWord().MatchString(f.path):
+		return ""
+	case f.language() == python:
+		module := strings.ReplaceAll(strings.TrimSuffix(f.path, ".py"), "/", ".")
+		return s.python() + " -B -c " + shellQuote("import "+module+" as m; "+strings.Join(checks, "; "))
+	case f.language() == javascript && strings.HasSuffix(path.Ext(f.path), "js"):
+		return "node -e " + shellQuote(`import("./`+f.path+`").then(m => { m = { ...m.default, ...m }; `+strings.Join(checks, "; ")+" })")
+	}
+	return ""
+}
+
+func inLanguage(literal string, words *strings.Replacer) string {
+	if strings.ContainsAny(literal, `"'`) {
+		return literal
+	}
+	return words.Replace(literal)
+}
