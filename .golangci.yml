@@ -67,7 +67,7 @@ linters:
             - {pkg: heddle/, desc: chat imports nothing of Heddle's}
         support:
           list-mode: lax
-          files: ["**/internal/{atomicfile,termtext,tree}/*.go"]
+          files: ["**/internal/{atomicfile,child,termtext,tree}/*.go"]
           allow: [heddle/internal/chat]
           deny:
             - {pkg: heddle/, desc: support packages are leaves}
@@ -82,7 +82,7 @@ linters:
         tools:
           list-mode: lax
           files: ["${base-path}/tools/**"]
-          allow: [heddle/tools, heddle/internal/chat, heddle/internal/atomicfile, heddle/internal/termtext, heddle/internal/tree]
+          allow: [heddle/tools, heddle/internal/chat, heddle/internal/atomicfile, heddle/internal/child, heddle/internal/termtext, heddle/internal/tree]
           deny:
             - {pkg: heddle/, desc: "tools knows nothing of prompt, session or what is above them"}
         session:

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"heddle/internal/chat"
-	"heddle/tools/internal/child"
+	"heddle/internal/child"
 )
 
 const (

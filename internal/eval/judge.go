@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"heddle/internal/child"
+
 	"heddle/tools/sandbox"
 )
 
@@ -81,7 +83,7 @@ func runCheck(ctx context.Context, task *Task, dir string, confinement Confineme
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	var printed capture
-	cmd := script(ctx, dir, "set -e\n"+task.Check)
+	cmd := script(dir, "set -e\n"+task.Check)
 	// Python trusts bytecode by a source's size and second, which a quick edit can leave the same.
 	cmd.Env = append(cmd.Env, "PYTHONDONTWRITEBYTECODE=1", "PYTHONPYCACHEPREFIX=.no-bytecode", "GOWORK=off")
 	cmd.Stdout, cmd.Stderr = &printed, &printed
@@ -90,7 +92,7 @@ func runCheck(ctx context.Context, task *Task, dir string, confinement Confineme
 		return false, "", err
 	}
 	defer release()
-	failure := finish(cmd)
+	failure := child.Run(ctx, cmd)
 	switch {
 	case failure == nil:
 		return true, printed.kept.String(), nil

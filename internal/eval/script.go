@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os/exec"
 	"time"
+
+	"heddle/internal/child"
 )
 
 const (
@@ -15,28 +17,12 @@ const (
 	largestOutput = 1 << 20
 )
 
-// script prepares a shell script to run in a folder.
-func script(ctx context.Context, dir, text string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, shell, "-c", text)
-	cmd.Dir = dir
+// script prepares a shell script to run in a folder. child.Run ends what it leaves running, which could touch the next task.
+func script(dir, text string) *exec.Cmd {
+	cmd := child.Command(dir, nil, shell, "-c", text)
 	cmd.Env = append(environment(), "PWD="+dir)
 	cmd.WaitDelay = time.Second
 	return cmd
-}
-
-// finish runs a command and then ends whatever it left running, which could otherwise touch the next task.
-func finish(cmd *exec.Cmd) error {
-	kill := ownGroup(cmd)
-	cmd.Cancel = kill
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	err := cmd.Wait()
-	_ = kill() // Usually nothing is left.
-	if errors.Is(err, exec.ErrWaitDelay) {
-		return nil
-	}
-	return err
 }
 
 // capture keeps the start of a command's output.
@@ -55,10 +41,10 @@ const PromptVariable = "HEDDLE_EVAL_PROMPT"
 func Command(command string) Solver {
 	return func(ctx context.Context, job Job) (Attempt, error) {
 		var answer, log capture
-		cmd := script(ctx, job.Project, command)
+		cmd := script(job.Project, command)
 		cmd.Env = append(cmd.Env, PromptVariable+"="+job.Request)
 		cmd.Stdout, cmd.Stderr = &answer, &log
-		err := finish(cmd)
+		err := child.Run(ctx, cmd)
 		attempt := Attempt{Answer: answer.kept.String(), Transcript: log.kept.String()}
 		if err == nil || ctx.Err() != nil {
 			return attempt, nil

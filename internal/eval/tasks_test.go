@@ -81,7 +81,7 @@ func applying(solution Solution) Solver {
 		if err := solution.Files.write(job.Project); err != nil || solution.Run == "" {
 			return Attempt{Answer: solution.Answer}, err
 		}
-		output, err := script(ctx, job.Project, solution.Run).Output()
+		output, err := script(job.Project, solution.Run).Output()
 		return Attempt{Answer: solution.Answer + string(output)}, err
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"heddle/internal/chat"
+	"heddle/internal/child"
 )
 
 var errNotInstalled = &chat.Failure{Fault: chat.Unreachable, Cause: "Ollama is not running, and it is not installed.", Fix: "Run `heddle setup`."}
@@ -118,7 +119,7 @@ func (j *job) launch(program *exec.Cmd, logPath string) (<-chan error, error) {
 		return nil, err
 	}
 	defer log.Close()
-	program.Dir, program.Stdout, program.Stderr, program.SysProcAttr = j.DataDir, log, log, detached()
+	program.Dir, program.Stdout, program.Stderr, program.SysProcAttr = j.DataDir, log, log, child.Detached()
 	if err := program.Start(); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"heddle/tools/internal/child"
+	"heddle/internal/child"
 )
 
 const maxComplaint = 400

@@ -12,7 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// Detached gives a program its own session, so that neither Ctrl-C nor a closing terminal reaches it.
+func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 // group is the session that a program leads.
 type group struct {
@@ -24,7 +25,7 @@ type group struct {
 
 func adopt(leader int) group {
 	watchdog := exec.Command("/bin/sh", "-c", `read _; kill -s KILL -- "-$0"`, strconv.Itoa(leader))
-	watchdog.Dir, watchdog.Env, watchdog.SysProcAttr = "/", []string{}, detached()
+	watchdog.Dir, watchdog.Env, watchdog.SysProcAttr = "/", []string{}, Detached()
 	lifeline, err := watchdog.StdinPipe()
 	if err != nil || watchdog.Start() != nil {
 		return group{leader: leader}
