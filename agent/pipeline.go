@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
-	"time"
 
 	"heddle/agent/guard"
 	"heddle/agent/repair"
@@ -129,9 +128,12 @@ func (a *Agent) execute(ctx context.Context, t *turn, call pending) session.Tool
 		return entry
 	}
 	a.emit(Activity{Phase: Running, Detail: call.Name})
+	meter := a.meter // a copy, since the tool runs on another goroutine
 	in := tools.Input{
 		Args: call.Args, Views: viewsOf(a.context()), Budget: window.Bytes(call.tokens),
 		Spill: a.log.SpillDir(), Withheld: a.policy().Withheld(),
+		// Less than clip allows, which leaves room for the notes that follow a command's output.
+		Fits: func(text string) bool { return meter.Weigh(window.Text(text)) <= call.tokens*9/8 },
 	}
 	action, err := a.prepareCall(ctx, call, in)
 	if err != nil {
@@ -146,9 +148,7 @@ func (a *Agent) execute(ctx context.Context, t *turn, call pending) session.Tool
 		return entry
 	}
 	a.emit(Activity{Phase: Running, Detail: call.Name})
-	start := time.Now()
-	entry.Result = a.run(ctx, t, call, action, verdict)
-	entry.Elapsed = time.Since(start)
+	entry.Result, entry.Elapsed = a.run(ctx, t, call, action, verdict)
 	// A commit, a folder or an ignored file is work too, though no snapshot shows it.
 	t.tried = t.tried || (action.Effect == chat.Exec && !verdict.ReadOnly && entry.Status == chat.OK)
 	entry.Result = a.clip(ctx, call, action, in, entry.Result)
@@ -165,14 +165,14 @@ func (a *Agent) prepareCall(ctx context.Context, call pending, in tools.Input) (
 	return action, err
 }
 
-// clip holds a result to its share of the window. Tools budget in bytes, which dense text outruns.
+// clip holds a result to its share of the window. Tools that read budget in bytes, which dense text outruns.
 func (a *Agent) clip(ctx context.Context, call pending, action tools.Action, in tools.Input, result chat.Result) chat.Result {
 	limit := call.tokens * 5 / 4
 	tokens := a.weigh(result.Text)
 	if tokens <= limit {
 		return result
 	}
-	if call.Name == chat.ReadFile { // a shorter page is of more use than one with a hole in it
+	if action.Effect == chat.Read { // a shorter page or list is of more use than one with a hole in it
 		in.Budget = len(result.Text) * call.tokens / tokens
 		if again, err := a.prepareCall(ctx, call, in); err == nil && slices.Equal(again.Paths, action.Paths) {
 			a.await(func() { result = again.Run(ctx, tools.Runtime{}) })

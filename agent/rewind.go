@@ -100,7 +100,8 @@ func (a *Agent) travel(
 		return false, err
 	}
 	question.Detail, question.Diff = plan.Summary, plan.Diff
-	if (alwaysAsk || len(changes) > 0) && a.ask(ctx, question).Answer == No {
+	asks := alwaysAsk || len(changes) > 0
+	if asks && a.ask(ctx, question).Answer == No {
 		return false, ctx.Err()
 	}
 	a.await(func() { err = plan.Apply() })
@@ -109,8 +110,12 @@ func (a *Agent) travel(
 	}
 	a.record(move)
 	a.showConversation()
-	if len(changes) > 0 {
-		a.emit(Notice{Text: plan.Summary, Warning: len(plan.Skipped) > 0})
+	if asks {
+		verb := "Undone. "
+		if _, forward := move.(session.Redo); forward {
+			verb = "Redone. "
+		}
+		a.emit(Notice{Text: verb + plan.Outcome, Warning: len(plan.Skipped) > 0})
 	}
 	return true, nil
 }

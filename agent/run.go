@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"strings"
+	"time"
 
 	"heddle/internal/chat"
 	"heddle/session"
@@ -15,20 +16,20 @@ import (
 const interruptedText = "Not run: the turn was stopped."
 
 // run carries out a permitted action between two snapshots, and logs what it changed.
-func (a *Agent) run(ctx context.Context, t *turn, call pending, action tools.Action, verdict permit.Verdict) chat.Result {
+func (a *Agent) run(ctx context.Context, t *turn, call pending, action tools.Action, verdict permit.Verdict) (result chat.Result, elapsed time.Duration) {
 	var snapshot *checkpoint.Snapshot
 	if action.Effect != chat.Read && !verdict.ReadOnly {
 		snapshot = a.snapshot(ctx, action)
 	}
-	result := chat.Result{Status: chat.Failed, Text: interruptedText}
+	result = chat.Result{Status: chat.Failed, Text: interruptedText}
 	if ctx.Err() == nil {
-		result = a.runAction(ctx, call, action, verdict.Confine)
+		result, elapsed = a.runAction(ctx, call, action, verdict.Confine)
 	}
 	changed := a.logChanges(ctx, snapshot) || (action.Effect == chat.Write && result.Status == chat.OK)
 	if changed && call.origin == byModel {
 		t.changed, t.unchecked = true, true
 	}
-	return result
+	return result, elapsed
 }
 
 func (a *Agent) snapshot(ctx context.Context, action tools.Action) (snapshot *checkpoint.Snapshot) {
@@ -72,7 +73,8 @@ func (a *Agent) logChanges(ctx context.Context, snapshot *checkpoint.Snapshot) (
 }
 
 // runAction runs an action, and offers to run a command again without the sandbox that stopped it.
-func (a *Agent) runAction(ctx context.Context, call pending, action tools.Action, confine bool) (result chat.Result) {
+// The wait for that answer is no part of elapsed.
+func (a *Agent) runAction(ctx context.Context, call pending, action tools.Action, confine bool) (result chat.Result, elapsed time.Duration) {
 	runtime := tools.Runtime{Output: func(text string) { a.emit(CallOutput{ID: call.ID, Text: text}) }}
 	restore := func() []string { return nil }
 	if confine {
@@ -85,28 +87,31 @@ func (a *Agent) runAction(ctx context.Context, call pending, action tools.Action
 		}
 	}
 	var putBack []string
+	start := time.Now()
 	a.await(func() {
 		if err := caught(func() error { result = action.Run(ctx, runtime); return nil }); err != nil {
 			result = failure(err)
 		}
 		putBack = restore()
 	})
+	elapsed = time.Since(start)
 	if len(putBack) > 0 {
 		text := "The command changed protected settings, which were put back: " + strings.Join(putBack, ", ")
 		a.warn(text)
 		result.Text = paragraphs(result.Text, text)
 	}
 	if !confine || result.Status != chat.Failed {
-		return result
+		return result, elapsed
 	}
 	why, blocked := a.sandbox.Blocked(result.Text)
 	if !blocked {
-		return result
+		return result, elapsed
 	}
 	if a.ask(ctx, Question{Title: "Run it again without the sandbox?", Reason: why, Detail: action.Command}).Answer != No {
 		a.emit(Activity{Phase: Running, Detail: call.Name})
-		return a.runAction(ctx, call, action, false)
+		again, more := a.runAction(ctx, call, action, false)
+		return again, elapsed + more
 	}
 	result.Text = paragraphs(result.Text, why)
-	return result
+	return result, elapsed
 }

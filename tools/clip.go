@@ -18,13 +18,22 @@ const (
 // Clip holds text to the call's budget. It keeps the start and the end, and saves the whole where read_file may read it.
 func (in Input) Clip(text string) string {
 	budget := usable(in.Budget)
-	if len(text) <= budget {
+	fits := func(text string) bool { return len(text) <= minBudget || in.Fits == nil || in.Fits(text) }
+	if len(text) <= budget && fits(text) {
 		return text
 	}
 	where := ""
 	if path, err := spill(in.Spill, head(text, maxSpillFile)); err == nil {
 		where = "; read them in " + path
 	}
+	for budget = min(budget, len(text)); ; budget -= budget / 8 {
+		if ends := bothEnds(text, budget, where); budget <= minBudget || fits(ends) {
+			return ends
+		}
+	}
+}
+
+func bothEnds(text string, budget int, where string) string {
 	room := max(budget-len(where)-len("\n[9999999 lines cut]\n"), minBudget/2)
 	// The verdict of a build or test is at the end.
 	start, end := head(text, room*2/5), tail(text, room*3/5)

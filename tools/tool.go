@@ -24,6 +24,8 @@ type Input struct {
 	Views []chat.View
 	// Budget is the most bytes of text that the result should hold.
 	Budget int
+	// Fits, if set, refuses text that is within the budget in bytes and yet takes too many tokens.
+	Fits func(text string) bool
 	// Spill is the conversation's folder for output that exceeds the budget. It may not exist yet.
 	Spill string
 	// Withheld, if set, accepts the absolute paths that a search must skip, such as secrets.

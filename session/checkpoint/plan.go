@@ -13,6 +13,8 @@ import (
 type Plan struct {
 	// Summary says in a few lines what happens to which files, and which are left alone.
 	Summary string
+	// Outcome says the same of a plan that has been applied.
+	Outcome string
 	// Diff goes from the files as they are to the files as they will be.
 	Diff string
 	// Skipped has a line for each path that is left alone, with the reason.
@@ -38,7 +40,7 @@ func (s *Store) Undo(changes []Change) (Plan, error) {
 // Redo plans to make changes again, given oldest first. A path that has changed since is left alone.
 func (s *Store) Redo(changes []Change) (Plan, error) {
 	if len(changes) == 0 {
-		return Plan{Summary: summarize(s, nil, nil)}, nil
+		return planner{Store: s}.plan(), nil
 	}
 	release, err := s.hold(context.Background())
 	if err != nil {
@@ -146,14 +148,18 @@ func (p planner) plan() Plan {
 	for _, path := range slices.Sorted(maps.Keys(p.skipped)) {
 		plan.Skipped = append(plan.Skipped, p.name(path)+": "+p.skipped[path])
 	}
-	plan.Summary, plan.Diff = summarize(p.Store, plan.steps, plan.Skipped), p.render(plan.steps)
+	plan.Summary = plan.summarize(wording{"Restore: ", "Remove: ", "Leave alone: ", "No files change."})
+	plan.Outcome = plan.summarize(wording{"Restored: ", "Removed: ", "Left alone: ", "No files changed."})
+	plan.Diff = p.render(plan.steps)
 	return plan
 }
 
-func summarize(s *Store, steps []Change, skipped []string) string {
+type wording struct{ restore, remove, skip, nothing string }
+
+func (p Plan) summarize(words wording) string {
 	var restored, removed, lines []string
-	for _, step := range steps {
-		name := s.name(step.Path)
+	for _, step := range p.steps {
+		name := p.store.name(step.Path)
 		if step.After.Mode.IsDir() || step.Before.Mode.IsDir() && !step.After.exists() {
 			name += "/"
 		}
@@ -168,11 +174,11 @@ func summarize(s *Store, steps []Change, skipped []string) string {
 			lines = append(lines, label+some(items, separator, 8))
 		}
 	}
-	add("Restore: ", restored, ", ")
-	add("Remove: ", removed, ", ")
-	add("Leave alone: ", skipped, "; ")
+	add(words.restore, restored, ", ")
+	add(words.remove, removed, ", ")
+	add(words.skip, p.Skipped, "; ")
 	if len(lines) == 0 {
-		return "No files change."
+		return words.nothing
 	}
 	return strings.Join(lines, "\n")
 }
