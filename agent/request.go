@@ -10,7 +10,6 @@ import (
 	"heddle/agent/repair"
 	"heddle/agent/window"
 	"heddle/internal/chat"
-	"heddle/internal/endpoint"
 	"heddle/session"
 )
 
@@ -60,7 +59,7 @@ func (a *Agent) adapt(err error) bool {
 		model.Tools = false
 		a.adopt(s.provider, model)
 		a.logSetup()
-	case endpoint.OutOfOrder(err) && !s.alternating:
+	case chat.FaultOf(err) == chat.OutOfOrder && !s.alternating:
 		s.alternating = true
 	default:
 		return false

@@ -22,6 +22,8 @@ const (
 	Repetition
 	NoToolSupport
 	Unauthorized
+	// OutOfOrder means that a chat template refused the order of the messages.
+	OutOfOrder
 )
 
 // Failure is a server's failure in plain words, with the way out.

@@ -78,9 +78,9 @@ var symptoms = []symptom{
 		"The server refused the reply's schema", "Set toolCalls in the config to native, or switch off the MCP tool that was added last.",
 	},
 	{
-		chat.OtherFault,
+		chat.OutOfOrder,
 		[]string{"no user query found", "system message must be", "roles must alternate", "unexpected role"},
-		outOfOrder, "Start afresh with /clear, or pick another model with /model.",
+		"The model's chat template refused the conversation", "Start afresh with /clear, or pick another model with /model.",
 	},
 	{chat.OtherFault, []string{"no space left", "not enough space"}, "The server's disk is full", "Free some space and try again."},
 	{
@@ -91,17 +91,10 @@ var symptoms = []symptom{
 }
 
 const (
-	outOfOrder    = "The model's chat template refused the conversation"
 	repetitionFix = "Try again in other words, or pick another model with /model."
 	retryFix      = "Try again. If it keeps happening, read the server's log."
 	quoteLimit    = 300
 )
-
-// OutOfOrder reports whether a chat template refused the order of a request's messages.
-func OutOfOrder(err error) bool {
-	failure, ok := errors.AsType[*chat.Failure](err)
-	return ok && strings.HasPrefix(failure.Cause, outOfOrder)
-}
 
 // Refused explains an error that the server sent. Status is 0 for one that came inside a stream, and model may be empty.
 func (s *Server) Refused(status int, text, model string) *chat.Failure {
