@@ -60,14 +60,14 @@ func (w *wiring) showPrompt(cmd *cobra.Command) error {
 // modelOrGuess describes the model without starting a server. The prompt is worth showing even when none answers.
 func (w *wiring) modelOrGuess(ctx context.Context) chat.Model {
 	guess := chat.Model{Completion: true, Tools: true}
-	err := w.findModel(ctx, func(options setup.Options) (string, error) {
+	err := w.findModel(ctx, func(options setup.Options) (chat.Model, error) {
 		server, err := setup.Connect(options.Endpoint, options.Transport)
 		if err == nil {
 			guess.Name, guess.Remote = options.Model, server.Remote()
 			_, err = server.List(ctx)
 		}
 		if err != nil {
-			return "", err
+			return chat.Model{}, err
 		}
 		return setup.Ready(ctx, options, remark)
 	})

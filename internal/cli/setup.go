@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"heddle/internal/chat"
 	"heddle/internal/setup"
 )
 
@@ -23,7 +24,7 @@ func setupCommand(f *flags) *cobra.Command {
 			}
 			defer w.close()
 			user.in, user.redraws = bufio.NewReader(os.Stdin), isTerminal(os.Stderr)
-			err = w.findModel(ctx, func(options setup.Options) (string, error) { return setup.Ensure(ctx, options, user) })
+			err = w.findModel(ctx, func(options setup.Options) (chat.Model, error) { return setup.Ensure(ctx, options, user) })
 			user.endProgress()
 			if err != nil {
 				return err

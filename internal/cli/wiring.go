@@ -65,7 +65,7 @@ func (w *wiring) close() {
 }
 
 // findModel settles the model for a command without a screen, which ignores untrusted settings and says so.
-func (w *wiring) findModel(ctx context.Context, provide func(setup.Options) (string, error)) (err error) {
+func (w *wiring) findModel(ctx context.Context, provide func(setup.Options) (chat.Model, error)) (err error) {
 	w.config, w.model, err = w.server.Find(ctx, w.config, command.Steps{Provide: provide})
 	if w.config.Untrusted != nil {
 		remark(w.config.Untrusted.Notice())
@@ -75,7 +75,7 @@ func (w *wiring) findModel(ctx context.Context, provide func(setup.Options) (str
 
 // ready returns the settings with an installed model. It may start Ollama, and never installs or downloads.
 func (w *wiring) ready(ctx context.Context) (agent.Settings, error) {
-	err := w.findModel(ctx, func(options setup.Options) (string, error) { return setup.Ready(ctx, options, remark) })
+	err := w.findModel(ctx, func(options setup.Options) (chat.Model, error) { return setup.Ready(ctx, options, remark) })
 	settings := w.config.Settings
 	settings.Model = w.model.Name
 	return settings, err

@@ -43,7 +43,7 @@ func (s Server) Doctor(ctx context.Context, sources config.Sources, report func(
 	}
 	if cfg.ModelUntrusted {
 		// The test call must not go to a remote model that the project chose. A failure shows again below.
-		cfg, _, _ = s.Find(ctx, cfg, Steps{Provide: func(setup.Options) (string, error) { return "", errors.ErrUnsupported }})
+		cfg, _, _ = s.Find(ctx, cfg, Steps{Provide: func(setup.Options) (chat.Model, error) { return chat.Model{}, errors.ErrUnsupported }})
 	}
 	note(checkConfig(cfg))
 	note(checkData(cfg.Folders.Data))

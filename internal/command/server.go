@@ -39,8 +39,8 @@ func (s Server) Describe(ctx context.Context, cfg *config.Config, model string) 
 type Steps struct {
 	// Review may get the user's trust for the project's settings. Nil leaves them ignored.
 	Review func(*config.Config) (*config.Config, error)
-	// Provide names a model that is ready, when the config names none or the server does not describe it.
-	Provide func(setup.Options) (string, error)
+	// Provide returns a model that is ready, when the config names none or the server does not describe it.
+	Provide func(setup.Options) (chat.Model, error)
 }
 
 // Find returns the model to use, and the config that chose it. That is another config when the user gave their
@@ -75,9 +75,5 @@ func (s Server) provide(ctx context.Context, cfg *config.Config, steps Steps) (c
 			return model, nil
 		}
 	}
-	name, err := steps.Provide(s.Options(cfg))
-	if err != nil {
-		return chat.Model{}, err
-	}
-	return s.Describe(ctx, cfg, name)
+	return steps.Provide(s.Options(cfg))
 }

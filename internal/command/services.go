@@ -98,7 +98,7 @@ func (s *Services) switchTo(ctx context.Context, cfg *config.Config, done func()
 func (s *Services) activate(ctx context.Context, cfg *config.Config, user chat.Dialogue) (Outcome, error) {
 	cfg, model, err := s.Server.Find(ctx, cfg, Steps{
 		Review:  func(cfg *config.Config) (*config.Config, error) { return s.review(ctx, cfg, user) },
-		Provide: func(options setup.Options) (string, error) { return setup.Ensure(ctx, options, user) },
+		Provide: func(options setup.Options) (chat.Model, error) { return setup.Ensure(ctx, options, user) },
 	})
 	if err != nil {
 		return nil, err

@@ -48,6 +48,15 @@ func TestRunMakesNoNeedlessRequest(t *testing.T) {
 	}
 }
 
+func TestAPickedModelIsDescribedOnce(t *testing.T) {
+	w := newWorld(t, say("Hello."))
+	w.heddle(0, "run", "hi")
+	paths := w.server.Paths()
+	if before := paths[:slices.Index(paths, "/api/chat")]; !slices.Equal(before, []string{"/api/tags", "/api/show"}) {
+		t.Errorf("before the chat it asked for %q", before)
+	}
+}
+
 func TestJSONHasTheFixedEvents(t *testing.T) {
 	w := newWorld(t, bash("ls"), writeFile("new.txt", "x"), say("Listed\u009b2J."))
 	w.write("a.txt", "")

@@ -73,12 +73,12 @@ func begin(options Options, user chat.Dialogue) (*job, error) {
 	return j, nil
 }
 
-// Ensure returns the name of a model that is ready to use. It starts an installed Ollama,
+// Ensure returns a model that is ready to use. It starts an installed Ollama,
 // and asks the user before it installs or downloads anything. When all is well it costs one or two quick requests.
-func Ensure(ctx context.Context, options Options, user chat.Dialogue) (model string, err error) {
+func Ensure(ctx context.Context, options Options, user chat.Dialogue) (model chat.Model, err error) {
 	j, err := begin(options, user)
 	if err != nil {
-		return "", err
+		return chat.Model{}, err
 	}
 	j.sweepDownloads()
 	model, err = j.ready(ctx)
@@ -91,41 +91,41 @@ func Ensure(ctx context.Context, options Options, user chat.Dialogue) (model str
 		return model, err
 	}
 	if j.Model == "" {
-		return j.offerFirstModel(ctx)
+		j.Model, err = j.offerFirstModel(ctx)
+	} else if user.Confirm(ctx, fmt.Sprintf("Download %s?", j.Model), fmt.Sprintf("Ollama at %s does not have this model.", j.address())) {
+		err = j.pull(ctx, j.Model)
+	} else {
+		err = declined(ctx, err)
 	}
-	if !user.Confirm(ctx, fmt.Sprintf("Download %s?", j.Model), fmt.Sprintf("Ollama at %s does not have this model.", j.address())) {
-		return "", declined(ctx, err)
-	}
-	if err := j.pull(ctx, j.Model); err != nil {
-		return "", err
+	if err != nil {
+		return chat.Model{}, err
 	}
 	return j.resolve(ctx)
 }
 
 // Ready is Ensure for when nobody can be asked: it starts an installed Ollama and picks among the installed models,
 // but never installs or downloads. It tells say when it has started the server.
-func Ready(ctx context.Context, options Options, say func(text string)) (model string, err error) {
+func Ready(ctx context.Context, options Options, say func(text string)) (model chat.Model, err error) {
 	j, err := begin(options, unattended(say))
 	if err != nil {
-		return "", err
+		return chat.Model{}, err
 	}
 	return j.ready(ctx)
 }
 
-func (j *job) ready(ctx context.Context) (string, error) {
+func (j *job) ready(ctx context.Context) (chat.Model, error) {
 	model, err := j.resolve(ctx)
 	if chat.FaultOf(err) != chat.Unreachable || !j.startable() {
 		return model, err
 	}
 	if err := j.start(ctx); err != nil {
-		return "", err
+		return chat.Model{}, err
 	}
 	return j.resolve(ctx)
 }
 
-func (j *job) resolve(ctx context.Context) (string, error) {
-	model, err := promptly(ctx, j.choose)
-	return model.Name, err
+func (j *job) resolve(ctx context.Context) (chat.Model, error) {
+	return promptly(ctx, j.choose)
 }
 
 func (j *job) address() string {

@@ -62,8 +62,8 @@ func TestBestInstalledModel(t *testing.T) {
 		slices.Reverse(installed)
 		options, server := serving(t, ollamatest.Options{Models: installed})
 		got, err := Ready(t.Context(), options, nil)
-		if got != want || (want == "") != (chat.FaultOf(err) == chat.ModelMissing) || (i == 0 && len(server.Paths()) > 2) {
-			t.Errorf("picked %q, %v after %v; want %q", got, err, server.Paths(), want)
+		if got.Name != want || (want == "") != (chat.FaultOf(err) == chat.ModelMissing) || (i == 0 && len(server.Paths()) > 2) {
+			t.Errorf("picked %q, %v after %v; want %q", got.Name, err, server.Paths(), want)
 		}
 	}
 }
@@ -90,8 +90,8 @@ func TestFirstModel(t *testing.T) {
 		t.Setenv("HF_ENDPOINT", options.Endpoint.Host)
 		u := &user{answers: c.answers}
 		got, err := Ensure(t.Context(), options, u)
-		if got != c.want || (got == "") != (err != nil) || !strings.Contains(fmt.Sprint(u.heard, err), c.heard) {
-			t.Errorf("%+v gave %q, %v after\n%s", c, got, err, u.heard)
+		if got.Name != c.want || (got.Name == "") != (err != nil) || !strings.Contains(fmt.Sprint(u.heard, err), c.heard) {
+			t.Errorf("%+v gave %q, %v after\n%s", c, got.Name, err, u.heard)
 		}
 	}
 }
