@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"text/template"
 
 	"heddle/agent/ollama/convert"
 	"heddle/internal/ollamatest"
@@ -48,5 +49,28 @@ func TestPullSumsItsLayers(t *testing.T) {
 	err := Pull(t.Context(), options, "m", &user{progress: func(done, _ int64) { most = max(most, done) }})
 	if err != nil || most != 600*megabyte {
 		t.Errorf("counted %d bytes, %v", most, err)
+	}
+}
+
+func TestStarterTemplateEndsInAnOpenReply(t *testing.T) {
+	type message struct {
+		Role, Content string
+		ToolCalls     []struct{}
+	}
+	parsed := template.Must(template.New("").Funcs(template.FuncMap{"json": fmt.Sprint}).Parse(smolTemplate))
+	const begun = "<|im_start|>user\nhi<|im_end|>\n<|im_start|>assistant\n"
+	hi, hello := message{Role: "user", Content: "hi"}, message{Role: "assistant", Content: "Hello"}
+	for want, messages := range map[string][]message{
+		begun:                               {hi},
+		begun + "Hello":                     {hi, hello},
+		begun + "Hello<|im_end|>\n" + begun: {hi, hello, hi},
+		begun + "Hello<|im_end|>\n<|im_start|>user\n<tool_response>\nok\n</tool_response><|im_end|>\n<|im_start|>assistant\n": {
+			hi, hello, {Role: "tool", Content: "ok"},
+		},
+	} {
+		var got strings.Builder
+		if err := parsed.Execute(&got, map[string]any{"Messages": messages}); err != nil || got.String() != want {
+			t.Errorf("got %q, %v; want %q", got.String(), err, want)
+		}
 	}
 }
