@@ -9,9 +9,6 @@ import (
 	"heddle/internal/chat"
 )
 
-// imageTokens is a middling cost of one picture; the server's next count corrects it.
-const imageTokens = 800
-
 // Estimate guesses the tokens of a text without knowing the model.
 func Estimate(text string) int {
 	size := Text(text)
@@ -52,8 +49,7 @@ func Message(message chat.Message) chat.Size {
 		size = Sum(size, Text(string(call.Args)))
 		size.Plain += callEnvelope
 	}
-	size.Plain += imageTokens * len(message.Images)
-	size.Messages = 1
+	size.Messages, size.Pictures = 1, len(message.Images)
 	return size
 }
 
@@ -61,7 +57,7 @@ func Message(message chat.Message) chat.Size {
 func Sum(a, b chat.Size) chat.Size {
 	return chat.Size{
 		Plain: a.Plain + b.Plain, Wide: a.Wide + b.Wide,
-		PastThought: a.PastThought + b.PastThought, Messages: a.Messages + b.Messages,
+		PastThought: a.PastThought + b.PastThought, Messages: a.Messages + b.Messages, Pictures: a.Pictures + b.Pictures,
 	}
 }
 

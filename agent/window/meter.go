@@ -6,12 +6,16 @@ import (
 	"heddle/internal/chat"
 )
 
-const parts = 4
+const (
+	parts = 5
+	// pictures is the place of that part in a vector.
+	pictures = 4
+)
 
 type vector [parts]float64
 
 func vectorOf(size chat.Size) vector {
-	return vector{float64(size.Plain), float64(size.Wide), float64(size.PastThought), float64(size.Messages)}
+	return vector{float64(size.Plain), float64(size.Wide), float64(size.PastThought), float64(size.Messages), float64(size.Pictures)}
 }
 
 func (v vector) dot(w vector) (sum float64) {
@@ -30,10 +34,10 @@ func (v vector) minus(w vector) vector {
 
 // The weights of a Size's parts: where they start, how unsure that is, and the range that real models span.
 var (
-	firstWeights  = vector{1, 1.2, 1, 5}
-	firstVariance = vector{0.04, 1, 0.5, 4}
-	lowestWeights = vector{0.6, 0.3, 0, 2}
-	topWeights    = vector{4, 3.5, 4, 40}
+	firstWeights  = vector{1, 1.2, 1, 5, 800}
+	firstVariance = vector{0.04, 1, 0.5, 4, 1e6}
+	lowestWeights = vector{0.6, 0.3, 0, 2, 64}
+	topWeights    = vector{4, 3.5, 4, 40, 4096}
 )
 
 // counted is a prompt with the server's count of it.
@@ -103,7 +107,7 @@ func (m *Meter) Observe(size chat.Size, tokens int) {
 	predicted := m.predict(whole)
 	// A count that stands still while the prompt grows is made up, or that of a prompt which the server cut.
 	stuck := count == m.lastCount && predicted > 1.1*count
-	if m.lastCount = count; stuck || m.leavesOutCache(count, predicted) {
+	if m.lastCount = count; stuck || m.leavesOutCache(count, predicted-m.doubt(whole)) {
 		return
 	}
 	if m.anchored {
@@ -130,6 +134,18 @@ func (m *Meter) ObserveReply(reply chat.Message, tokens int) {
 	if surplus := float64(tokens) - weighed; surplus > -weighed/2 && surplus < weighed { // else the count is of something else
 		m.anchorTokens += surplus
 	}
+}
+
+// doubt is the part of a prediction that stands for pictures not yet counted. Their cost varies so much that a
+// low count says nothing about the server's cache.
+func (m *Meter) doubt(size vector) float64 {
+	if m.omitsCache {
+		return 0
+	}
+	if m.anchored {
+		size = size.minus(m.anchor)
+	}
+	return m.weights[pictures] * max(size[pictures], 0)
 }
 
 func (m *Meter) leavesOutCache(count, predicted float64) bool {

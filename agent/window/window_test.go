@@ -47,6 +47,21 @@ func TestMeterDoesNotFallWhenCachedTokensAreLeftOut(t *testing.T) {
 	}
 }
 
+func TestMeterLearnsWhatAPictureCosts(t *testing.T) {
+	picture := Message(chat.Message{Images: [][]byte{nil}})
+	for _, cost := range []int{70, 256, 576, 3000} {
+		meter, size := NewMeter(), chat.Size{Plain: 600}
+		meter.Observe(size, 600)
+		size = Sum(size, picture)
+		if meter.Observe(size, 600+cost); meter.Tokens(size) != 600+cost {
+			t.Errorf("with a picture of %d tokens the gauge reads %d", cost, meter.Tokens(size))
+		}
+		if next, text := meter.Weigh(picture), meter.Weigh(chat.Size{Plain: 1000}); math.Abs(float64(next-cost)) > 20 || math.Abs(float64(text-1000)) > 10 {
+			t.Errorf("after a picture of %d tokens the next weighs %d, and 1000 of text %d", cost, next, text)
+		}
+	}
+}
+
 func TestMeterRemembersWhatTheLastCompactionLeft(t *testing.T) {
 	meter := NewMeter()
 	meter.Observe(chat.Size{Plain: 600, Messages: 2}, 610)

@@ -50,4 +50,5 @@ type Size struct {
 	// PastThought is the thinking of earlier turns, which some templates leave out.
 	PastThought int `json:"pastThought,omitempty"`
 	Messages    int `json:"messages"`
+	Pictures    int `json:"pictures,omitempty"`
 }
