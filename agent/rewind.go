@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"heddle/agent/window"
 	"heddle/internal/chat"
+	"heddle/internal/termtext"
 	"heddle/session"
 	"heddle/session/checkpoint"
 )
@@ -76,7 +76,10 @@ func (a *Agent) retry(ctx context.Context, t *turn) error {
 func (a *Agent) takeBack(ctx context.Context, from Turn, title string, alwaysAsk bool) (done bool, err error) {
 	const quoted = 200
 	changes := changesIn(since(a.history.Records(), from.ID))
-	question := Question{Title: title, Reason: "Back to before: " + window.Head(from.Text, quoted)}
+	question := Question{Title: title, Reason: "Back to before: " + termtext.Head(from.Text, quoted)}
+	if len(from.Text) > quoted {
+		question.Reason += "…"
+	}
 	return a.travel(ctx, a.env.Checkpoints.Undo, changes, session.Rewind{To: from.ID}, question, alwaysAsk)
 }
 

@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"heddle/internal/termtext"
 )
 
 const (
@@ -50,10 +51,7 @@ func head(text string, size int) string {
 	if end := strings.LastIndexByte(text[:size], '\n') + 1; end > size/2 {
 		return text[:end]
 	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
+	return termtext.Head(text, size)
 }
 
 // tail is head for the end of text.
@@ -61,12 +59,9 @@ func tail(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
-	text = text[len(text)-size:]
+	text = termtext.Tail(text, size)
 	if start := strings.IndexByte(text, '\n') + 1; start > 0 && start < size/2 {
 		return text[start:]
-	}
-	for text != "" && !utf8.RuneStart(text[0]) {
-		text = text[1:]
 	}
 	return text
 }

@@ -39,7 +39,7 @@ type argument struct{ name, value string }
 func (c *call) running() bool { return c.result.Status == "" }
 
 func (c *call) addOutput(piece string) {
-	c.output = lastBytes(c.output+c.cleaner.Clean(piece), liveOutputBytes)
+	c.output = termtext.Tail(c.output+c.cleaner.Clean(piece), liveOutputBytes)
 }
 
 func (c *call) finish(result chat.Result, elapsed time.Duration) {

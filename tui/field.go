@@ -23,7 +23,7 @@ func newField() field {
 // edit applies a key or a paste, and reports whether the text changed.
 func (f *field) edit(msg tea.Msg) bool {
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		msg = tea.PasteMsg{Content: termtext.Clean(firstBytes(paste.Content, 4*f.CharLimit))}
+		msg = tea.PasteMsg{Content: termtext.Clean(termtext.Head(paste.Content, 4*f.CharLimit))}
 	}
 	before := f.Value()
 	f.Model, _ = f.Update(msg)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -64,25 +63,7 @@ func paragraphs(parts ...[]string) []string {
 
 // oneLine makes the start of untrusted text safe to show in a single row.
 func oneLine(text string) string {
-	return strings.Join(strings.Fields(termtext.Clean(firstBytes(text, oneLineBytes))), " ")
-}
-
-func firstBytes(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
-
-func lastBytes(text string, n int) string {
-	from := max(len(text)-n, 0)
-	for from < len(text) && !utf8.RuneStart(text[from]) {
-		from++
-	}
-	return text[from:]
+	return strings.Join(strings.Fields(termtext.Clean(termtext.Head(text, oneLineBytes))), " ")
 }
 
 func lastRows(rows []string, n int) []string { return rows[max(len(rows)-n, 0):] }
@@ -91,7 +72,7 @@ func lastRows(rows []string, n int) []string { return rows[max(len(rows)-n, 0):]
 func excerpt(text string, lines int) (start, omitted string) {
 	text = strings.TrimRight(text, "\n")
 	end := 0
-	for line := range strings.Lines(firstBytes(text, lines*200)) {
+	for line := range strings.Lines(termtext.Head(text, lines*200)) {
 		if lines--; lines < 0 {
 			break
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"heddle/internal/chat"
+	"heddle/internal/termtext"
 )
 
 // stubBytes is the length up to which a text is cheaper to keep than to replace.
@@ -66,15 +67,7 @@ func StubCall(call chat.Call) chat.Call {
 }
 
 // Head returns at most limit bytes from the start of a text, in whole characters.
-func Head(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
-}
+func Head(text string, limit int) string { return termtext.Head(text, limit) }
 
 // Pieces joins paragraphs into texts of at most limit tokens each, splitting any paragraph that is longer.
 func Pieces(paragraphs []string, limit int, tokens func(string) int) []string {

@@ -52,3 +52,11 @@ func FuzzClean(f *testing.F) {
 		}
 	})
 }
+
+func TestEndsAreWholeCharacters(t *testing.T) {
+	for limit, want := range []string{"|", "a|b", "a|b", "aé|éb", "aéb|aéb", "aéb|aéb"} {
+		if got := Head("aéb", limit) + "|" + Tail("aéb", limit); got != want {
+			t.Errorf("with %d bytes: got %q, want %q", limit, got, want)
+		}
+	}
+}

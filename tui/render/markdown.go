@@ -3,7 +3,6 @@ package render
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"heddle/internal/termtext"
 )
@@ -72,11 +71,7 @@ func cutPoint(text string) int {
 	if space := strings.LastIndexByte(text[:maxLine], ' '); space > maxLine/2 {
 		return space + 1
 	}
-	end := maxLine
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
+	return len(termtext.Head(text, maxLine))
 }
 
 // Lines returns the lines that can no longer change, which only ever grow, and those of the unfinished block.
