@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"heddle/internal/command"
+	"heddle/internal/termtext"
 	"heddle/tui/render"
 )
 
@@ -61,7 +62,7 @@ func (c *canvas) noted(lines []string, omitted string, width int) []string {
 
 // glimpse lays out the last rows of text that is still arriving.
 func glimpse(text string, width int) []string {
-	text = strings.TrimRight(lastBytes(text, 16<<10), " \n")
+	text = strings.TrimRight(termtext.Tail(text, 16<<10), " \n")
 	// Starting at a line break keeps the wrapping still as the text grows.
 	if cutoff := len(text) - glimpseRows*width; cutoff > 0 {
 		text = text[strings.LastIndexByte(text[:cutoff], '\n')+1:]
@@ -204,7 +205,9 @@ func (r *report) draw(c *canvas) drawing {
 	case command.Diff:
 		lines = paragraphs(append(lines, render.DiffIndex(c.Theme, r.Text, c.width)...), render.Diff(c.Theme, r.Text, c.width))
 	case command.Plain:
-		lines = append(lines, wrapped(strings.TrimRight(r.Text, "\n"), c.width)...)
+		if text := strings.TrimRight(r.Text, "\n"); text != "" {
+			lines = append(lines, render.Columns(text, c.width)...)
+		}
 	}
 	bar := c.Faint.On("│")
 	return drawing{gap: true, mark: bar, gutter: bar, lines: lines}

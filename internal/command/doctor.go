@@ -61,7 +61,7 @@ func describeCheck(check setup.Check) string {
 	if check.Fix != "" {
 		text += "\nFix: " + check.Fix
 	}
-	return fmt.Sprintf("%-5s %-10s %s", check.Health, check.Name, strings.ReplaceAll(text, "\n", indent))
+	return fmt.Sprintf("%-5s %-9s  %s", check.Health, check.Name, strings.ReplaceAll(text, "\n", indent))
 }
 
 func checkConfig(cfg *config.Config) setup.Check {

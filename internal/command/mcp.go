@@ -20,7 +20,7 @@ func (s *Services) mcp(context.Context, string) (Outcome, error) {
 	for _, server := range servers {
 		parts = append(parts, describeServer(server))
 	}
-	parts = append(parts, "Every request pays for these tokens. A server's tools: list picks which tools are on.")
+	parts = append(parts, "Every request pays for these tokens. To offer fewer tools, name them under the server's tools key in the config.")
 	return Show{Title: "MCP servers", Text: strings.Join(parts, "\n\n")}, nil
 }
 

@@ -65,3 +65,11 @@ func TestDiffLosesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestColumnsWrapUnderThemselves(t *testing.T) {
+	const text = "ok  gpu  runs on the CPU alone\n         Fix: buy a bigger one\nprose that has no columns at all"
+	const want = "ok  gpu  runs on the\n         CPU alone\n         Fix: buy a\n         bigger one\nprose that has no\ncolumns at all"
+	if got := strings.Join(Columns(text, 20), "\n"); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

@@ -16,11 +16,31 @@ const (
 
 // Plain returns text cleaned of escapes, with tabs expanded, wrapped at spaces. A final newline adds no line.
 func Plain(text string, width int) []string {
-	var lines []string
+	return eachLine(text, func(line string) []string { return wrap(line, width, atSpaces) })
+}
+
+// Columns is Plain for text that is lined up with spaces: what overflows a row goes on under its last column.
+func Columns(text string, width int) []string {
+	return eachLine(text, func(line string) []string {
+		gap := strings.LastIndex(line[:fit(line, width/2, anywhere)], "  ")
+		if gap < 0 || fit(line, width, anywhere) == len(line) {
+			return wrap(line, width, atSpaces)
+		}
+		lead := line[:gap+2]
+		hang := ansi.StringWidth(lead)
+		rows := wrap(line[len(lead):], width-hang, atSpaces)
+		for i := range rows {
+			rows[i], lead = lead+rows[i], strings.Repeat(" ", hang)
+		}
+		return rows
+	})
+}
+
+func eachLine(text string, layOut func(line string) []string) (rows []string) {
 	for line := range strings.SplitSeq(strings.TrimSuffix(termtext.Clean(text), "\n"), "\n") {
-		lines = append(lines, wrap(expandTabs(line), width, atSpaces)...)
+		rows = append(rows, layOut(expandTabs(line))...)
 	}
-	return lines
+	return rows
 }
 
 func expandTabs(line string) string {
