@@ -99,7 +99,7 @@ func ability(model chat.Model) float64 {
 // Choice is one row of the model picker.
 type Choice struct {
 	chat.Model
-	// Installed is false for a recommended model, which Pull can get.
+	// Installed is false for a recommended model, which Ensure can get.
 	Installed bool
 	// Note is a few words on what the model is, or what is wrong with it.
 	Note string

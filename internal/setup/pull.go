@@ -39,23 +39,9 @@ func (j *job) recommended() []Choice {
 	return choices
 }
 
-// Pull downloads a model from Ollama's library. Where that is out of reach and the model is a starter model,
-// it offers to fetch it from Hugging Face. Cancelling ctx stops it, and calling it again resumes.
-func Pull(ctx context.Context, options Options, model string, user chat.Dialogue) error {
-	j, err := begin(options, user)
-	if err != nil {
-		return err
-	}
-	if j.ollama == nil {
-		return &chat.Failure{Cause: "Only Ollama can be told to download a model.", Fix: "Add it with the server's own tools."}
-	}
-	return j.pull(ctx, model)
-}
-
 func (j *job) pull(ctx context.Context, model string) error {
-	err := j.ollama.Pull(ctx, model, j.user.Progress)
+	err := j.pullFromLibrary(ctx, model)
 	if err == nil {
-		j.user.Say("Downloaded " + model + ".")
 		return nil
 	}
 	for _, s := range starters {
@@ -65,6 +51,14 @@ func (j *job) pull(ctx context.Context, model string) error {
 	}
 	if unreachable, ok := errors.AsType[ollama.LibraryError](err); ok {
 		unreachable.Fix += fmt.Sprintf(" Without the library, `heddle setup --model %s` gets a weak starter model.", starters[0].name)
+	}
+	return err
+}
+
+func (j *job) pullFromLibrary(ctx context.Context, model string) error {
+	err := j.ollama.Pull(ctx, model, j.user.Progress)
+	if err == nil {
+		j.user.Say("Downloaded " + model + ".")
 	}
 	return err
 }
@@ -86,7 +80,7 @@ func (j *job) offerFirstModel(ctx context.Context) (string, error) {
 		if ctx.Err() != nil || !j.user.Confirm(ctx, fmt.Sprintf("Download %s (about %s)?", offer.Name, size(offer.Bytes)), detail) {
 			continue
 		}
-		model, err := offer.Name, j.ollama.Pull(ctx, offer.Name, j.user.Progress)
+		model, err := offer.Name, j.pullFromLibrary(ctx, offer.Name)
 		if libraryFailed(err) {
 			model, err = starters[0].name, j.offerStarter(ctx, starters[0], err)
 		}

@@ -78,6 +78,7 @@ func TestFirstModel(t *testing.T) {
 	}{
 		{"", library, []bool{true}, "qwen3.5:9b", "6.6 GB"},
 		{"", library, []bool{false, true}, "qwen3.5:4b", "3.4 GB"},
+		{"", library, []bool{true}, "qwen3.5:9b", "Downloaded qwen3.5:9b."},
 		{"", library, nil, "", "/model"},
 		{"", nil, []bool{true}, "", "smollm2:1.7b from Hugging Face"},
 		{"qwen3.5:4b", library, []bool{true}, "qwen3.5:4b", "Downloaded"},

@@ -58,12 +58,12 @@ func (s starter) choice() Choice {
 
 // offerStarter follows a pull that failed.
 func (j *job) offerStarter(ctx context.Context, s starter, pullErr error) error {
-	if failure, ok := errors.AsType[*chat.Failure](pullErr); ok {
-		j.user.Say(failure.Cause)
-	}
 	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	detail := fmt.Sprintf("%s\nIt is %s, under the Apache 2.0 licence. Importing it needs %s of disk for a moment, and %s stay.",
 		s.warning, s.repository, size(s.weights.size+2*s.kept()), size(s.kept()))
+	if failure, ok := errors.AsType[*chat.Failure](pullErr); ok {
+		detail = failure.Cause + "\n\n" + detail
+	}
 	if !j.user.Confirm(ctx, fmt.Sprintf("Download %s from Hugging Face instead (%s)?", s.name, size(s.weights.size)), detail) {
 		return declined(ctx, pullErr)
 	}

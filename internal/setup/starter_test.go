@@ -44,9 +44,10 @@ func TestStarterImportLeavesNothingBehind(t *testing.T) {
 }
 
 func TestPullSumsItsLayers(t *testing.T) {
-	options, _ := serving(t, ollamatest.Options{Library: []ollamatest.Model{sized("m", 1)}})
+	options, _ := serving(t, ollamatest.Options{Library: []ollamatest.Model{sized("m", 1, "completion")}})
 	var most int64
-	err := Pull(t.Context(), options, "m", &user{progress: func(done, _ int64) { most = max(most, done) }})
+	options.Model = "m"
+	_, err := Ensure(t.Context(), options, &user{answers: []bool{true}, progress: func(done, _ int64) { most = max(most, done) }})
 	if err != nil || most != 600*megabyte {
 		t.Errorf("counted %d bytes, %v", most, err)
 	}
