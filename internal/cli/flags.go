@@ -1,15 +1,21 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"heddle/internal/chat"
 	"heddle/internal/config"
+	"heddle/internal/setup"
+	"heddle/internal/termtext"
 )
+
+const completionLimit = 3 * time.Second
 
 // flags are those that every command takes.
 type flags struct {
@@ -35,6 +41,28 @@ func (f *flags) register(root *cobra.Command) {
 	// Registering fails only for a flag that does not exist.
 	_ = root.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
 	_ = root.RegisterFlagCompletionFunc("profile", completeProfile)
+	_ = root.RegisterFlagCompletionFunc("model", f.completeModel)
+	_ = root.RegisterFlagCompletionFunc("host", cobra.NoFileCompletions)
+	_ = root.RegisterFlagCompletionFunc("num-ctx", cobra.NoFileCompletions)
+}
+
+// completeModel offers the server's models. It starts nothing, and does not keep the shell waiting.
+func (f *flags) completeModel(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	cfg, err := f.load()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if server, err := setup.Connect(cfg.Settings.Endpoint, nil); err == nil {
+		ctx, cancel := context.WithTimeout(cmd.Context(), completionLimit)
+		defer cancel()
+		models, _ := server.List(ctx)
+		for _, model := range models {
+			if model.Completion {
+				names = append(names, termtext.Clean(model.Name))
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func completeProfile(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -24,14 +24,21 @@ func sessionsCommand() *cobra.Command {
 		&cobra.Command{Use: "list", Short: "List the conversations, latest first", Args: cobra.NoArgs, RunE: withStore(listSessions)},
 		&cobra.Command{
 			Use: "export ID", Short: "Print a conversation as Markdown",
-			Args: cobra.ExactArgs(1), ValidArgsFunction: completeSession, RunE: withStore(exportSession),
+			Args: cobra.MatchAll(needsID, cobra.ExactArgs(1)), ValidArgsFunction: completeSession, RunE: withStore(exportSession),
 		},
 		&cobra.Command{
 			Use: "delete ID...", Aliases: []string{"rm"}, Short: "Delete conversations",
-			Args: cobra.MinimumNArgs(1), ValidArgsFunction: completeSession, RunE: withStore(deleteSessions),
+			Args: needsID, ValidArgsFunction: completeSession, RunE: withStore(deleteSessions),
 		},
 	)
 	return sessions
+}
+
+func needsID(_ *cobra.Command, ids []string) error {
+	if len(ids) == 0 {
+		return errors.New("name a conversation by its ID; `heddle sessions` lists them")
+	}
+	return nil
 }
 
 // openStore reads no config, so that a broken one does not keep the user from their conversations.

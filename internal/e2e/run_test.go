@@ -57,6 +57,12 @@ func TestAPickedModelIsDescribedOnce(t *testing.T) {
 	}
 }
 
+func TestTheShellCompletesModels(t *testing.T) {
+	w := newWorld(t)
+	stdout, _ := w.heddle(0, "__complete", "run", "--model", "")
+	w.has(stdout, ollamatest.ModelName+"\n")
+}
+
 func TestJSONHasTheFixedEvents(t *testing.T) {
 	w := newWorld(t, bash("ls"), writeFile("new.txt", "x"), say("Listed\u009b2J."))
 	w.write("a.txt", "")
@@ -139,7 +145,7 @@ func TestBadUsageExitsWith2BeforeAnyRequest(t *testing.T) {
 		"run --host ftp://[ hi":  "ftp://[",
 		"run --nonsense hi":      "--nonsense",
 		"rnu hi":                 "run",
-		"sessions export":        "arg",
+		"sessions export":        "by its ID",
 		"--new":                  "heddle run",
 	} {
 		stdout, stderr := w.heddle(2, strings.Fields(line)...)
