@@ -43,7 +43,7 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 	got := reply{Reply: chat.Reply{Message: chat.Message{Role: chat.Assistant}}}
 	err := g.err
 	if err == nil && g.closing.Question != "" {
-		got, err = d.answerFrom(ctx, g.closing.Question)
+		got, err = d.answerFrom(ctx, g.closing)
 	}
 	if err != nil {
 		return got, err
@@ -57,7 +57,9 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 }
 
 // answerFrom asks the conversation's last question with its evidence, and as much of the past as then fits.
-func (d steered) answerFrom(ctx context.Context, question string) (reply, error) {
+func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply, error) {
+	const attempts = 4
+	question := closing.Question
 	past := itemsBefore(d.context(), d.currentTurn().ID)
 	asked := item{Message: chat.Message{Role: chat.User, Text: question}, typed: true}
 	for len(past) > 0 && d.measureAfresh(append(slices.Clip(past), asked)) > d.setup.budget().Full() {
@@ -65,10 +67,31 @@ func (d steered) answerFrom(ctx context.Context, question string) (reply, error)
 		past = past[1:]
 	}
 	request := d.request(append(slices.Clip(past), asked))
-	request.Options = chat.Options{Temperature: new(0.0)}.With(request.Options)
-	got, err := d.send(ctx, request, visible)
-	got.Message.Role, got.Cut = chat.Assistant, false
-	return reply{Reply: got}, err
+	var first chat.Reply
+	for attempt := range attempts {
+		if closing.Grounded != nil {
+			request.Options = request.Options.With(sampled(attempt > 0, attempt))
+		}
+		got, err := d.send(ctx, request, visible)
+		got.Message.Role, got.Cut = chat.Assistant, false
+		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text) {
+			return reply{Reply: got}, err
+		}
+		if d.emit(Replied{}); attempt == 0 {
+			first = got
+		}
+	}
+	d.warn("This answer may be made up: not all of it is in the files or output that the model was shown.")
+	return reply{Reply: first}, nil
+}
+
+// sampled asks for the likeliest text or for one sample of it. Copying is repetition, so a penalty on that does harm.
+func sampled(varied bool, seed int) chat.Options {
+	temperature := 0.0
+	if varied {
+		temperature = 0.7
+	}
+	return chat.Options{Temperature: &temperature, RepeatPenalty: new(1.0), Seed: &seed}
 }
 
 // guide is a guided job in progress, and its view of the agent. A nil guide ignores what it is told.
@@ -79,6 +102,7 @@ type guide struct {
 	next     func() (chat.Call, bool)
 	stop     func()
 	yield    func(chat.Call) bool
+	asked    map[string]bool
 	result   chat.Result
 	closing  guided.Closing
 	err      error
@@ -89,7 +113,7 @@ func (d steered) startGuide(ctx context.Context, t *turn) *guide {
 		Request: t.request, Recent: d.changedFiles(), Failure: t.checkFailure, Custom: d.setup.plan.Custom, ReadOnly: d.mode == chat.ModePlan,
 		Room: d.setup.budget().Evidence(d.weigh(d.setup.plan.Custom + t.request)),
 	}
-	g := &guide{a: d.Agent, ctx: ctx, withheld: d.policy().Withheld()}
+	g := &guide{a: d.Agent, ctx: ctx, asked: map[string]bool{}, withheld: d.policy().Withheld()}
 	g.next, g.stop = iter.Pull(func(yield func(chat.Call) bool) {
 		g.yield = yield
 		g.closing, g.err = guided.Solve(job, g)
@@ -117,14 +141,11 @@ func (g *guide) Call(name string, args ...chat.Field) (chat.Result, error) {
 }
 
 func (g *guide) Ask(question guided.Question) (text string, cut bool, err error) {
-	const sampling = 0.8
 	request := g.a.newRequest(question.Messages)
-	// Copying code is repetition, so a penalty on it does harm.
-	own := chat.Options{Temperature: new(0.0), RepeatPenalty: new(1.0), Seed: new(question.Attempt), NumPredict: new(question.Tokens)}
-	if question.Attempt > 1 {
-		own.Temperature = new(sampling)
-	}
-	request.Options, request.Think = request.Options.With(own), chat.ThinkOff
+	// The same question at temperature 0 would only get the same answer.
+	key := string(chat.JSON(question.Messages))
+	request.Options, request.Think = request.Options.With(sampled(g.asked[key], question.Attempt)), chat.ThinkOff
+	request.Options.NumPredict, g.asked[key] = &question.Tokens, true
 	if question.Stop != nil {
 		request.Options.Stop = question.Stop
 	}

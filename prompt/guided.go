@@ -91,14 +91,30 @@ func NameFile(listing, request string) []chat.Message {
 func Rewrite(custom string, excerpt Excerpt, request string, bug bool, attempt int) []chat.Message {
 	ask, answer := "Rewrite it with that change and keep the rest as it is.", "Here is the updated version:"
 	switch {
-	case bug && attempt%2 == 1:
-		ask, answer = "Fix it.", "I fixed the bug:"
 	case bug:
 		ask, answer = "Find the bug and write the corrected version.", "Here is the corrected version:"
 	case attempt%2 == 1:
 		ask, answer = "Make that change.", "I made the change:"
 	}
 	return begun(custom, excerpt.String()+request+"\n\n"+ask, answer+"\n"+excerpt.fence()+excerpt.Language+"\n")
+}
+
+// NewValue asks for the rest of a setting's line, which begins with start.
+func NewValue(custom string, excerpt Excerpt, request, start string, attempt int) []chat.Message {
+	messages := Rewrite(custom, excerpt, request, false, attempt)
+	messages[len(messages)-1].Text += start
+	return messages
+}
+
+// Diagnose asks what is wrong with some code. A model that has said so is likelier to change it.
+func Diagnose(custom string, excerpt Excerpt, report string) []chat.Message {
+	return begun(custom, excerpt.String()+report+"\n\nWhat is the bug, and how is it fixed?", "The bug is that")
+}
+
+// Diagnosed continues a diagnosis with the corrected code.
+func Diagnosed(diagnose []chat.Message, diagnosis string, excerpt Excerpt) []chat.Message {
+	diagnose[len(diagnose)-1].Text += diagnosis + "\n\nThe corrected code:\n" + excerpt.fence() + excerpt.Language + "\n"
+	return diagnose
 }
 
 // AddDefinition asks for one new function, whose first words are given. The last excerpt is the file that gets it.
@@ -120,6 +136,9 @@ func CreateFile(custom string, references []Excerpt, file Excerpt, request strin
 func WriteCommand(listing string, excerpts []Excerpt, request, failure, start string) []chat.Message {
 	return begun("", "Files in the current folder: "+listing+"\n\n"+excerptsText(excerpts)+failure+request+"\n\nWrite one shell command for this.", "```bash\n"+start)
 }
+
+// MissingMethod puts a compiler's complaint as an order.
+func MissingMethod(name, owner string) string { return "Add a method " + name + " to " + owner + ". " }
 
 // AlreadyDone introduces an earlier order that a later one refers to.
 func AlreadyDone(order string) string { return "Done in another file: " + order + "\nNow: " }

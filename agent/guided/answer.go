@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -12,142 +11,58 @@ import (
 	"heddle/prompt"
 )
 
-const (
-	// maxEvidence keeps a question quick and a tiny model focused, however large its window.
-	maxEvidence = 700
-	// smallFile is the size in tokens up to which a file is shown whole.
-	smallFile = 260
-	// weakMatch is the share of the best score below which a place is left out.
-	weakMatch = 0.45
-)
-
 var (
-	aboutProject       = pattern(`(?i)\b(project|repo|repository|codebase|folder|directory|files|here|this (app|code|program))\b`)
 	aboutLayoutOfFiles = pattern(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
-	asksWhere          = pattern(`(?i)\b(where|(which|what) (\w+ )?(files?|modules?|scripts?|places?)|locate)\b`)
+	asksWhere          = pattern(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
+	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
+	fact = pattern("\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
 
-// answer gathers the evidence for a question: a command's output if one ran, else the likely files.
+// answer puts a question together with its evidence: a command's output if one ran, else the likely files.
 func (s *solver) answer() (Closing, error) {
-	question := s.request.text
+	question := s.request.all()
+	closing := Closing{Question: question.text, Report: s.account(s.last.quote()), Failed: s.failed}
 	if s.last != nil && blank(s.last.output) { // with nothing to go on, a tiny model makes something up
-		return Closing{Report: s.account(s.last.quote() + " It printed nothing."), Failed: s.failed}, nil
+		return Closing{Report: closing.Report + " It printed nothing.", Failed: s.failed}, nil
 	}
 	if s.last != nil {
-		output := s.clipOutput(s.last.output, s.evidenceRoom())
-		return Closing{Question: prompt.AnswerFromOutput(s.last.command, output, question), Report: s.account(s.last.quote()), Failed: s.failed}, nil
+		closing.Question = prompt.AnswerFromOutput(s.last.command, s.clipOutput(s.last.output, s.evidenceRoom()), question.text)
+		closing.Grounded = groundedIn(closing.Question, nil)
+		return closing, nil
 	}
-	hits := s.evidence()
-	excerpts, err := s.excerpts(hits, question)
-	closing := Closing{Question: question, Report: s.account(), Failed: s.failed}
+	matches := s.matches(question)
+	var excerpts []prompt.Excerpt
+	var mustName []string
+	for _, b := range s.evidence(question, matches) {
+		if err := s.read(b); err != nil {
+			return Closing{}, err
+		}
+		if excerpts = append(excerpts, s.excerpt(b)); asksWhere().MatchString(question.text) && len(question.files) == 0 {
+			mustName = append(mustName, path.Base(b.file.path))
+		}
+	}
 	listing := ""
-	if aboutProject().MatchString(question) && (len(hits) == 0 || hits[0].score == 0) || aboutLayoutOfFiles().MatchString(question) {
+	if aboutLayoutOfFiles().MatchString(question.text) {
 		listing = s.project.listing()
 	}
 	if len(excerpts) > 0 || listing != "" {
-		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question)
+		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
+		closing.Grounded = groundedIn(closing.Question, mustName)
 	}
-	if len(hits) > 0 && asksWhere().MatchString(question) && len(s.request.all().files) == 0 {
-		line := hits[0].bestLine(question)
-		closing.Report = s.account(fmt.Sprintf("Best match: `%s:%d`", hits[0].file.path, line+1))
-	}
-	return closing, err
+	return closing, nil
 }
 
-func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
-
-func (s *solver) evidence() []hit {
-	whole := s.request.all()
-	named := s.open(whole.files)
-	if len(named) == 0 && len(s.changed) > 0 {
-		named = s.open(s.changed)
-	}
-	if len(named) == 0 {
-		hits := rank(s.project.searchable(), whole.text)
-		if readme := s.project.lookUp("README"); len(hits) == 0 && aboutProject().MatchString(whole.text) && s.textOf(readme) != "" {
-			return []hit{{block: s.project.file(readme).whole()}}
-		}
-		return slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.score < weakMatch*hits[0].score })
-	}
-	hits := rank(named, withoutNames(whole.text, named))
-	hits = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.score < weakMatch*hits[0].score })
-	for _, f := range named {
-		if !slices.Contains(filesOf(hits), f) && len(f.lines) > 0 {
-			hits = append(hits, hit{block: f.whole()})
-		}
-	}
-	return hits
-}
-
-// excerpts reads the best places, as many as there is room for, and then what they refer to.
-func (s *solver) excerpts(hits []hit, question string) ([]prompt.Excerpt, error) {
-	var shown []block
-	room := s.evidenceRoom()
-	add := func(b block) {
-		if s.host.Tokens(b.file.text) <= min(smallFile, room) && !heading().MatchString(b.lines()[0]) {
-			b = b.file.whole()
-		}
-		if len(shown) == 0 {
-			b = s.within(b, question, room)
-		}
-		covered := slices.ContainsFunc(shown, func(other block) bool { return other.file == b.file && other.start < b.end && b.start < other.end })
-		if cost := s.host.Tokens(b.text()); !covered && (cost <= room || len(shown) == 0) {
-			shown, room = append(shown, b), room-cost
-		}
-	}
-	const mostPlaces = 4
-	for _, h := range hits[:min(len(hits), mostPlaces)] {
-		add(h.block)
-	}
-	if len(hits) > 0 {
-		for _, b := range s.sources(shown[0]) {
-			add(b)
-		}
-	}
-	var excerpts []prompt.Excerpt
-	for _, b := range shown {
-		if err := s.read(b); err != nil {
-			return nil, err
-		}
-		excerpts = append(excerpts, s.excerpt(b))
-	}
-	return excerpts, nil
-}
-
-var assignment = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
-
-// sources finds where the named values and functions that a block uses are defined.
-func (s *solver) sources(b block) []block {
-	const most = 3
-	var found []block
-	used := wordPattern().FindAllString(b.text(), -1)
-	for _, f := range likeliest(s.project.searchable(), keywords(b.text())) {
-		if f.isProse() || f.isTest() || !b.file.isCode() {
-			continue
-		}
-		for _, other := range f.blocks() {
-			names := []string{other.name}
-			if other.name == "" {
-				for _, match := range assignment().FindAllStringSubmatch(other.text(), -1) {
-					names = append(names, match[1])
-				}
+// groundedIn returns a test that an answer's facts all come from the evidence, and that it names one of some files.
+func groundedIn(evidence string, oneOf []string) func(string) bool {
+	return func(answer string) bool {
+		invented := slices.ContainsFunc(fact().FindAllString(answer, -1), func(found string) bool {
+			if bare := strings.Trim(found, `"`); len(bare) > 1 {
+				found = strings.TrimRight(bare, ".,")
 			}
-			if other != b && len(found) < most && slices.ContainsFunc(names, func(name string) bool {
-				return slices.Contains(used, name) && (codeLike(name) || strings.Contains(b.text(), "."+name) && other.name == "")
-			}) {
-				found = append(found, other)
-			}
-		}
+			return !strings.Contains(strings.ToLower(evidence), strings.ToLower(strings.TrimPrefix(found, "./"))) && found != "e.g" && found != "i.e"
+		})
+		return !invented && (len(oneOf) == 0 || slices.ContainsFunc(oneOf, func(name string) bool { return strings.Contains(answer, name) }))
 	}
-	return found
-}
-
-// withoutNames takes the names of files out of a text, so that they do not match every part of those files.
-func withoutNames(text string, files []*file) string {
-	for _, f := range files {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, f.path, ""), path.Base(f.path), "")
-	}
-	return text
 }
 
 func (s *solver) excerpt(b block) prompt.Excerpt {

@@ -13,10 +13,11 @@ var (
 		`|\b(failing|broken|red) (\w+ )?(tests?|build)\b|\b(doesn['’]t|does not|won['’]t|fails to|no longer) (compile|build|run|start)s?\b|\b(compile|build|syntax) error|\w+Error\b.*[:\]]|\bTraceback\b|\bpanic:|\bFAIL\b` +
 		"|`[^`]+ [^`]+`.*\\b(fail|crash|error|die|throw|blow|panic)")
 	aboutBug = pattern(`(?i)\b(bug|buggy|broken|crash(es)?|incorrect(ly)?|off.by.one|wrong)\b`)
-	wantsNew = pattern(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|the|one)( [\w.+-]+){0,3}? (file|script|module|program|page|readme|makefile|dockerfile)\b`)
+	wantsNew = pattern(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+-]+){0,3}? (file|script|module|program|page|readme|makefile|dockerfile|\w+ (next to|alongside|beside))\b`)
 	// source matches the words before a file that a change draws on, as in "like utils.py".
-	source  = pattern("(?i)\\b(from|like|as in|see|using|uses|based on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
-	deletes = pattern("(?i)^\\W*(please )?(delete|remove|get rid of) (the )?(\\w+ )?(file )?[`\"']?[\\w./-]+\\.\\w+[`\"']?( file)?\\s*(,|\\.|$|and\\b|as\\b|since\\b)")
+	source        = pattern("(?i)\\b(from|like|as in|see|using|uses|based on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
+	undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)`)
+	deletes       = pattern("(?i)^\\W*(please )?(delete|remove|get rid of) (the )?(\\w+ )?(file )?[`\"']?[\\w./-]+\\.\\w+[`\"']?( file)?\\s*(,|\\.|$|and\\b|as\\b|since\\b)")
 )
 
 // change carries out one order to change the project.
@@ -28,6 +29,15 @@ func (s *solver) change(st step) error {
 	st.files, st.fresh = appendNew(slices.Clone(named), st.files...), fresh
 	if deletes().MatchString(st.order) && len(named) > 0 {
 		return s.remove(named[0])
+	}
+	if match := undefinedName().FindStringSubmatch(st.text); match != nil && addsName().MatchString(st.order) {
+		// The error is reported where the name is used; it belongs beside its type.
+		for _, f := range s.project.searchable() {
+			if _, found := f.definition(match[1]); found {
+				st.text, st.order = prompt.MissingMethod(match[2], match[1])+st.order, prompt.MissingMethod(match[2], match[1])
+				return s.edit(st, f)
+			}
+		}
 	}
 	name, err := s.newPath(st)
 	switch {
@@ -48,6 +58,15 @@ func (s *solver) change(st step) error {
 			}
 		}
 	}
+	if settings := s.meantSettings(st, s.settingFiles(st)); len(settings) > 0 {
+		for _, at := range settings {
+			at.file = s.project.file(at.file.path)
+			if err := s.set(st, at); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	targets, err := s.targets(st)
 	if len(targets) == 0 && err == nil {
 		s.giveUp("No file that fits the request was found. Name the file, or mention it with @.")
@@ -58,6 +77,22 @@ func (s *solver) change(st step) error {
 		}
 	}
 	return err
+}
+
+// settingFiles are the files in which a step may mean a setting: those that it names, else the likely ones.
+func (s *solver) settingFiles(st step) []*file {
+	ordered, _ := s.project.named(st.order)
+	switch {
+	case addsDefinition().MatchString(st.text) || ownPlace().MatchString(st.order) && len(ordered) == 0:
+		return nil
+	case len(ordered) > 0:
+		return s.open(ordered)
+	case len(st.files) > 0:
+		return s.open(st.files)
+	}
+	return slices.DeleteFunc(likeliest(s.project.searchable(), keywords(st.text)), func(f *file) bool {
+		return f.isTest() || slices.Contains(s.request.protected(), f.path)
+	})
 }
 
 func (s *solver) remove(name string) error {

@@ -151,7 +151,7 @@ func (s *solver) spelledCommand(text string) string {
 	}
 	if match := bareCommand().FindStringSubmatch(text); match != nil {
 		words := strings.Fields(match[1])
-		end := slices.IndexFunc(words, func(word string) bool { return proseWords()[strings.TrimRight(word, ".:")] })
+		end := slices.IndexFunc(words, func(word string) bool { return isProseWord(word) })
 		if end >= 0 && (words[end] == "with" || words[end] == "on" || words[end] == "for") {
 			return "" // its arguments are in words
 		} else if end > 0 {
@@ -172,6 +172,12 @@ func (s *solver) spelledCommand(text string) string {
 		}
 	}
 	return ""
+}
+
+// isProseWord reports whether a word after a bare command is the sentence going on, and no argument.
+func isProseWord(word string) bool {
+	word = strings.TrimRight(word, ".:!")
+	return proseWords()[word] || word != "go" && stopWords()[word] || strings.HasSuffix(word, "wards") || word == "passing" || word == "without"
 }
 
 func (s *solver) textOf(name string) string {

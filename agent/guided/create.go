@@ -119,12 +119,15 @@ func (s *solver) create(st step, name string) error {
 	if function := requestedName(st.text); f.isCode() && !f.isTest() && function != "" && !s.occurs(function+"(") && !wantsProgram().MatchString(st.text) && !hasWord(st.text, "class") {
 		start = strings.TrimLeft(start+"\n"+opening(f, function, block{}, false)+parameters(f, function, st.text, false), "\n")
 	}
-	request := st.wording(f)
+	request, tokens := st.wording(f), s.Room
+	if languageOf(name) == "gitignore" || languageOf(name) == "text" {
+		tokens /= 3 // lists are where a tiny model runs on
+	}
 	if strings.HasSuffix(name, "ignore") {
 		request = bareExtension().ReplaceAllString(request, "$1*$2")
 	}
 	return s.settle(&goal{path: name, request: st.text, wanted: s.wanted(st, f), write: func(attempt int) (string, error) {
-		text, err := s.fenced(prompt.CreateFile(s.Custom, excerpts, prompt.Excerpt{Path: name, Language: f.language(), Text: start}, request), s.Room*2/3, attempt)
+		text, err := s.fenced(prompt.CreateFile(s.Custom, excerpts, prompt.Excerpt{Path: name, Language: f.language(), Text: start}, request), tokens, attempt)
 		if text == "" {
 			return "", err
 		}
@@ -136,7 +139,8 @@ func (s *solver) references(st step, f *file) []block {
 	const mostFiles = 2
 	names := appendNew(slices.Clone(st.files), s.changed...)
 	for _, h := range rank(s.project.searchable(), st.text) {
-		if h.name != "" && codeLike("x"+h.name) && hasWord(st.text, h.name) {
+		sibling := path.Ext(h.file.path) == path.Ext(f.path) && !f.isCode() && stems(st.text)[stem(strings.TrimSuffix(path.Base(h.file.path), path.Ext(f.path)))]
+		if sibling || h.name != "" && codeLike("x"+h.name) && hasWord(st.text, h.name) {
 			names = appendNew(names, h.file.path)
 		}
 	}

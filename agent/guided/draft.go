@@ -36,7 +36,7 @@ type draft struct {
 // next takes drafts until one is well formed and holds what the request spelled out. It returns "" when it runs out.
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
-	const patience = 3
+	const patience, terse = 3, 5
 	best, usable := draft{}, 0
 	for g.attempt < draftAttempts && (best.text == "" || best.missing > 0 && usable < patience) {
 		text, err := g.write(g.attempt)
@@ -45,8 +45,8 @@ func (s *solver) next(g *goal) (string, error) {
 		}
 		g.attempt++
 		candidate := s.judge(g.path, g.before, text, g.wanted)
-		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && best.text == "" && len(g.wanted) == 0 {
-			break // the model sees nothing to change, so it probably mistook a question for an order
+		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && best.text == "" && len(strings.Fields(s.request.text)) <= terse {
+			break // the model sees nothing to change, so it probably mistook a terse question for an order
 		}
 		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
 		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !newFile(g.path, "").isCode()
@@ -129,8 +129,9 @@ func (s *solver) check(f *file, request string) (passed bool, err error) {
 }
 
 var (
-	newValue = pattern(`(?i)\b(?:to|be|it|default) v?(\d[\d.]*)\b`)
-	literal  = pattern(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
+	newValue   = pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)\b`)
+	printsWord = pattern(`\bprints (\w+)[.!]?\s*$`)
+	literal    = pattern(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
 )
 
 // wanted lists what a request spells out and a file does not hold yet.
@@ -138,6 +139,9 @@ func (s *solver) wanted(st step, f *file) []string {
 	var found []string
 	for _, match := range newValue().FindAllStringSubmatch(st.earlier+st.order, -1) {
 		found = appendNew(found, strings.TrimRight(match[1], "."))
+	}
+	if match := printsWord().FindStringSubmatch(st.text); match != nil && f.text == "" {
+		found = append(found, match[1])
 	}
 	// The values in examples and bug reports do not belong in the code.
 	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")

@@ -84,9 +84,19 @@ func (s *solver) rewriter(place block, request, failure string) drafter {
 	margin := commonIndent(place.lines())
 	shown := s.excerpt(place)
 	shown.Text = joinLines(reindent(place.lines(), margin, ""))
+	bug := failure != "" || place.file.isCode() && (fixes().MatchString(request) || s.guessed && place.name != "")
 	const growth = 120 // tokens
 	return func(attempt int) (string, error) {
-		messages := prompt.Rewrite(s.Custom, shown, failure+request, failure != "" || place.file.isCode() && fixes().MatchString(request), attempt)
+		messages := prompt.Rewrite(s.Custom, shown, failure+request, bug, attempt)
+		if bug && attempt%2 == 1 {
+			const longestDiagnosis = 70
+			messages = prompt.Diagnose(s.Custom, shown, failure+request)
+			diagnosis, _, err := s.host.Ask(Question{Messages: messages, Stop: []string{"\n", "```"}, Tokens: longestDiagnosis, Attempt: attempt})
+			if err != nil {
+				return "", err
+			}
+			messages = prompt.Diagnosed(messages, diagnosis, shown)
+		}
 		text, err := s.fenced(messages, s.host.Tokens(shown.Text)*5/4+growth, attempt)
 		if text == "" {
 			return "", err
@@ -100,7 +110,7 @@ func (s *solver) rewriter(place block, request, failure string) drafter {
 		}
 		lines = matchIndent(reindent(lines, commonIndent(lines), ""), place.file)
 		merged := merge(place, reindent(lines, "", margin), request)
-		return place.replaced(merged), nil
+		return unasked(place.file, place.replaced(merged), request), nil
 	}
 }
 

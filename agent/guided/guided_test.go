@@ -136,21 +136,21 @@ func TestChanges(t *testing.T) {
 		replies       []string
 	}{
 		"the model picks the step for other languages": {
-			"Puerto 90", files{"a.cfg": "puerto = 80\n"}, files{"a.cfg": "puerto = 90\n"}, []string{`"change"`, "puerto = 90"},
+			"Puerto 90", files{"a.cfg": "puerto = 80\n"}, files{"a.cfg": "puerto = 90\n"}, []string{`"change"`, " 90"},
 		},
 		"dropped lines, comments and quotes come back": {
-			"Set retries to 5 in a.py",
+			"Make it try 5 times in a.py",
 			files{"a.py": "# Limits.\nname = 'x'  # why\nretries = 3\ndelay = 2\n"},
 			files{"a.py": "# Limits.\nname = 'x'  # why\nretries = 5\ndelay = 2\n"},
 			[]string{"name = \"x\"\n# Changed to 5\nretries = 5  # new"},
 		},
 		"an unchanged or broken draft is asked for again": {
-			"Change the size to 9", files{"a.json": "{\n  \"size\": 1\n}"}, files{"a.json": "{\n  \"size\": 9\n}"},
+			"Change a.json to 9", files{"a.json": "{\n  \"size\": 1\n}"}, files{"a.json": "{\n  \"size\": 9\n}"},
 			[]string{"{\n  \"size\": 1\n}", "{\n  \"size\": {9\n}", "{\n    \"size\": 9\n}"},
 		},
-		"only the matching section is rewritten": {
+		"only the value of the setting meant is asked for": {
 			"Set the mail port to 26", files{"a.ini": "[web]\nport = 1\n\n[mail]\nport = 2\n"}, files{"a.ini": "[web]\nport = 1\n\n[mail]\nport = 26\n"},
-			[]string{"[mail]\nport = 26"},
+			[]string{" 26  # changed"},
 		},
 		"a removal is allowed when asked for": {
 			"Remove the debug print from a.py", files{"a.py": "x = 1\nprint('debug')\ny = 2\n"}, files{"a.py": "x = 1\ny = 2\n"}, []string{"x = 1\ny = 2"},
@@ -223,7 +223,7 @@ func failingProject(replies ...string) *fakeHost {
 }
 
 func TestRepairTriesUntilTheTestsPass(t *testing.T) {
-	host := failingProject("def add(a, b):\n    return a * b", "def add(a, b):\n    return a + b")
+	host := failingProject("def add(a, b):\n    return a * b", " it subtracts.", "def add(a, b):\n    return a + b")
 	closing := host.solve(t, "The tests fail, please fix")
 	if closing.Failed || host.files["calc.py"] != "def add(a, b):\n    return a + b\n\n\ndef neg(a):\n    return -a\n" {
 		t.Errorf("%+v\n%s", closing, host.files["calc.py"])
@@ -249,7 +249,10 @@ func TestADenialEndsTheJob(t *testing.T) {
 func TestQuestionsGetEvidenceOnlyWhenThereIsSome(t *testing.T) {
 	host := &fakeHost{files: files{"net/client.py": "TIMEOUT = 7\n", "ui.py": "COLOUR = 'red'\n"}}
 	closing := host.solve(t, "Where is the timeout set?")
-	if !strings.Contains(closing.Question, "TIMEOUT = 7") || strings.Contains(closing.Question, "COLOUR") || !strings.Contains(closing.Report, "net/client.py:1") {
+	if !strings.Contains(closing.Question, "TIMEOUT = 7") || strings.Contains(closing.Question, "COLOUR") {
+		t.Errorf("%+v", closing)
+	}
+	if !closing.Grounded("It is 7, in net/client.py.") || closing.Grounded("It is 30, in client.py.") || closing.Grounded("In settings.py.") || closing.Grounded("At the top.") {
 		t.Errorf("%+v", closing)
 	}
 	if closing := host.solve(t, "What is a monad?"); closing.Question != "What is a monad?" {

@@ -79,7 +79,7 @@ func withGoImports(text string) string {
 	line := func(at token.Pos) int { return positions.Position(at).Line - 1 }
 	for _, spec := range tree.Imports {
 		module, _ := strconv.Unquote(spec.Path.Value)
-		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(known, module) && strings.Count(f.lines[at], `"`) == 2 && !strings.ContainsAny(f.lines[at], "(;") {
+		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && !strings.Contains(module, ".") && !strings.Contains(module, "/v") && strings.Count(f.lines[at], `"`) == 2 && !strings.ContainsAny(f.lines[at], "(;") {
 			shorter := strings.Replace(block{file: f, start: at, end: at + 1}.replaced(nil), "import (\n)\n", "", 1)
 			return withGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1))
 		}

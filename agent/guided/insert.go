@@ -14,6 +14,7 @@ var (
 	definitionName = pattern("(?i)(\\w+)\\(|\\b(?:called|named) [`\"']?(\\w+)|\\b(?:function|func|method|helper|class) [`\"']?(\\w+)|(\\w+)[`\"']? (?:function|func|method|helper|class)\\b")
 	addsName       = pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
 	notAFunction   = pattern(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	wantsMore      = pattern(`(?i)\b(add|give|needs?|lacks?|missing|want|had|have|new|write|implement|create)\b`)
 	callWords      = pattern(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)
 	exportList     = pattern(`(?s)(?m:^)(module\.exports = |export )\{(.*?)(,?\s*)\}`)
 	closingLine    = pattern(`^(if __name__|module\.exports\b|export (default|\{))`)
@@ -33,6 +34,9 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 		!notAFunction().MatchString(st.order) {
 		name = match[1]
 	}
+	if name == "" && wantsMore().MatchString(st.text) && !notAFunction().MatchString(st.order) {
+		name = s.unheardOf(st.text)
+	}
 	switch {
 	case name == "":
 		return "", addsDefinition().MatchString(st.text)
@@ -47,6 +51,16 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 	before, _, _ := strings.Cut(st.text, name)
 	callsIt := callWords().MatchString(before) || strings.HasSuffix(before, ".")
 	return name, addsDefinition().MatchString(st.text) || !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
+}
+
+// unheardOf returns the first word that is spelled like a function's name and is nowhere in the project.
+func (s *solver) unheardOf(text string) string {
+	for _, token := range tokenPattern().FindAllString(masked(strings.ReplaceAll(text, "`", " ")), -1) {
+		if codeLike(token) && token != strings.ToUpper(token) && wordPattern().FindString(token) == token && !s.occurs(token) {
+			return token
+		}
+	}
+	return ""
 }
 
 // requestedName is the first name that a request gives a function.
@@ -69,15 +83,28 @@ func (s *solver) model(st step, f *file, name string) block {
 	if s.host.Tokens(f.text) <= smallFile {
 		return f.whole()
 	}
-	hits := slices.DeleteFunc(rank([]*file{f}, st.text+" "+name), func(h hit) bool { return h.name == "" })
-	if len(hits) > 0 {
-		return s.within(hits[0].block, st.text, smallFile)
+	isFunction := func(b block) bool {
+		return b.name != "" && b.name != "__init__" && b.name != "constructor" && !slices.ContainsFunc(b.lines(), classLine().MatchString)
 	}
-	blocks := slices.DeleteFunc(f.blocks(), func(b block) bool { return b.name == "" })
-	if len(blocks) == 0 {
+	functions := slices.DeleteFunc(f.blocks(), func(b block) bool { return !isFunction(b) })
+	if len(functions) == 0 {
 		return s.within(f.whole(), st.text, smallFile)
 	}
-	return s.within(blocks[len(blocks)-1], st.text, smallFile)
+	// A namesake is the best example; two in a row show what varies.
+	at := slices.IndexFunc(functions, func(b block) bool {
+		return name != "" && partPattern().FindString(b.name) == partPattern().FindString(name)
+	})
+	if hits := rank([]*file{f}, withoutNames(st.text, []*file{f})); at < 0 && len(hits) > 0 {
+		at = slices.IndexFunc(hits, func(h hit) bool { return isFunction(h.block) })
+		at = slices.Index(functions, hits[max(at, 0)].block)
+	}
+	example := functions[max(at, 0)]
+	if next := max(at, 0) + 1; next < len(functions) {
+		if pair := (block{file: f, start: example.start, end: functions[next].end}); s.host.Tokens(pair.text()) <= smallFile/2 {
+			return pair
+		}
+	}
+	return s.within(example, st.text, smallFile)
 }
 
 // inserter has the model write only the new definition, and puts that where it belongs.
@@ -96,7 +123,7 @@ func (s *solver) inserter(example block, st step, name string) drafter {
 		}
 	}
 	return func(attempt int) (string, error) {
-		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), opening(f, name, class, method)+parameters(f, name, st.text, method))
+		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), strings.TrimSpace(opening(f, name, class, method)+parameters(f, name, st.text, method)))
 		text, err := s.fenced(messages, longestDefinition, attempt)
 		if text == "" {
 			return "", err
@@ -114,7 +141,7 @@ func (s *solver) preamble(f *file, class, example block, request string) string 
 			b.name == "" && b.start < example.start && slices.ContainsFunc(assignment().FindAllStringSubmatch(b.text(), -1), func(match []string) bool {
 				return codeLike(match[1]) && hasWord(example.text()+request, match[1])
 			})
-		if relevant && b.start != example.start && s.host.Tokens(text+b.text()) <= smallFile {
+		if relevant && (b.start < example.start || b.start >= example.end) && s.host.Tokens(text+b.text()) <= smallFile {
 			text += b.text() + "\n"
 		}
 	}
@@ -156,6 +183,8 @@ func opening(f *file, name string, class block, method bool) string {
 		return strings.TrimSpace("def " + name)
 	case method, f.language() == shell:
 		return name
+	case name != "" && strings.Contains("\n"+f.text, "\nexports.") && !strings.Contains(f.text, "\nfunction "):
+		return "exports." + name + " = function "
 	case strings.Contains(f.text, "\nexport function") || strings.HasPrefix(f.text, "export function"):
 		return strings.TrimSpace("export function " + name)
 	}
@@ -249,7 +278,7 @@ func ownLines(b block) []string {
 func exported(text, name string) string {
 	span := exportList().FindStringSubmatchIndex(text)
 	switch {
-	case strings.Contains(text, "export function "+name):
+	case strings.Contains(text, "export function "+name), hasWord(text, "exports."+name):
 		return text
 	case span == nil && strings.Contains(text, "exports."):
 		return text + "module.exports." + name + " = " + name + ";\n"

@@ -49,7 +49,7 @@ type Question struct {
 	Choices []string
 	Stop    []string
 	Tokens  int
-	// Attempt 0 asks for the likeliest answer, and each later one for a different sample.
+	// Attempt seeds the sample that a repeated question gets. The first time, the answer is the likeliest one.
 	Attempt int
 }
 
@@ -57,6 +57,8 @@ type Question struct {
 type Closing struct {
 	// Question, if set, is the request with its evidence, for the model to answer with no tools in sight.
 	Question string
+	// Grounded, if set, reports whether an answer keeps to the evidence.
+	Grounded func(answer string) bool
 	// Report is Heddle's own account of what was done and seen. It follows any answer.
 	Report string
 	// Failed says that a change was asked for and not made.

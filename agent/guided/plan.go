@@ -21,7 +21,7 @@ type step struct {
 
 var (
 	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
-	aboutOutcome = pattern(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bgit (status|log|diff)\b` +
+	aboutOutcome = pattern(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b|\bgit (status|log|diff)\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
 	aboutOutput = pattern(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result)\b`)
 	asksWhy     = pattern(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would)\b`)
@@ -41,6 +41,14 @@ func (s *solver) plan() ([]step, error) {
 		var err error
 		if r.clauses, err = s.resolve(slices.Clone(r.clauses), readOnly); err != nil {
 			return nil, err
+		}
+	}
+	if !r.has(asking) { // beside a plain order, "use x" is one too
+		r.clauses = slices.Clone(r.clauses)
+		for i, c := range r.clauses {
+			if r.has(changing) && c.kind == wishing && mayOrderChange(c.text) {
+				r.clauses[i].kind = changing
+			}
 		}
 	}
 	steps := group(r.clauses)
@@ -63,9 +71,13 @@ func (s *solver) needsRunning(question step) bool {
 	if asksWhere().MatchString(question.text) && !aboutTests().MatchString(question.text) || asksWhy().MatchString(question.text) {
 		return false
 	}
-	runnable := s.spelledCommand(question.text) != "" || aProgram().MatchString(question.text) ||
-		slices.ContainsFunc(question.files, func(name string) bool { return s.launcher(name) != "" })
-	return aboutOutcome().MatchString(question.text) || runnable && aboutOutput().MatchString(question.text)
+	return aboutOutcome().MatchString(question.text) || s.runnable(question) && aboutOutput().MatchString(question.text)
+}
+
+func (s *solver) runnable(st step) bool {
+	first, _, _ := strings.Cut(st.text, " ")
+	return s.spelledCommand(st.text) != "" || aProgram().MatchString(st.text) || s.host.Installed(first) ||
+		slices.ContainsFunc(st.files, func(name string) bool { return s.launcher(name) != "" })
 }
 
 // group gathers clauses into steps. What is said around an order belongs to it.
@@ -158,7 +170,11 @@ func (s *solver) resolve(clauses []clause, readOnly bool) ([]clause, error) {
 		c.kind = changing
 	default:
 		kinds := map[string]kind{prompt.StepAnswer: asking, prompt.StepRun: running, prompt.StepChange: changing}
-		choice, err := s.choose(prompt.PickStep(strings.TrimSpace(s.request.text)), []string{prompt.StepAnswer, prompt.StepRun, prompt.StepChange})
+		choices := []string{prompt.StepAnswer, prompt.StepChange}
+		if whole := s.request.all(); len(whole.files) == 0 || s.runnable(whole) && s.unheardOf(whole.text) == "" {
+			choices = append(choices, prompt.StepRun)
+		}
+		choice, err := s.choose(prompt.PickStep(strings.TrimSpace(s.request.text)), choices)
 		c.kind, s.guessed = kinds[choice], choice == prompt.StepChange
 		return clauses, err
 	}

@@ -12,13 +12,14 @@ import (
 )
 
 var (
-	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|(\w+ ){1,2}name (for|of)|(bad|better|new|misleading) name|misspel\w+)\b` +
+	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|is an? (\w+ ){1,2}name|(better|new) name|the name of|call the|change the (key|variable|function|class|method|field|type|word|name)|misspel\w+)\b` +
 		`|\bmove (it|the file|\S+\.\w+) (to|into)\b|\b(everywhere|throughout|across|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
 	followsRename = pattern(`(?i)\b(it|them|its|there|callers?|calls?|uses?|usages?|references?|imports?|everywhere|accordingly|too|tests?|docs?|rest|match)\b`)
 	everywhere    = pattern(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
 	connectives   = wordSet(`to with into as called named be now -> => → it`)
+	renameVerbs   = wordSet(`rename renamed replace change call`)
 	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
-	fillerWords   = wordSet(`rename renamed replace move variable constant const class type struct field key property parameter argument module package name
+	fillerWords   = wordSet(`rename renamed replace move variable constant const class key method type struct field key property parameter argument module package name
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 	importLine = pattern(`\b(import|require|from|source|include)\b`)
 )
@@ -50,26 +51,29 @@ func declares(f *file, name string) bool {
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := nameToken().FindAllString(text, -1)
 	said := renaming().MatchString(text)
+	// The old name is most often the first one after the verb.
+	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] })
+	for object >= 0 && object < len(tokens) && ordinary(tokens[object]) {
+		object++
+	}
 	best := 0
 	for i := 1; i < len(tokens); i++ {
-		if !connectives()[strings.ToLower(tokens[i-1])] || ordinary(tokens[i]) {
+		to, joined := unquoted(tokens[i]), connectives()[strings.ToLower(tokens[i-1])]
+		if ordinary(tokens[i]) || !joined && (!said || distinction(tokens[i]) == 0 || i < len(tokens)-1) {
 			continue
 		}
-		to := unquoted(tokens[i])
-		for j := i - 2; j >= 0; j-- {
+		for j := i - 1; j >= 0; j-- {
 			from := unquoted(tokens[j])
 			isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
-			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) || !isFile && !s.occurs(from) {
+			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) ||
+				!said && !respelled(from, to, tokens[i-1]) || !isFile && (!interchangeable(from, tokens[i], tokens[i+1:]) || !s.occurs(from)) || !joined && (isFile || s.occurs(to)) {
 				continue
 			}
-			if !said && !respelled(from, to, tokens[i-1]) || !isFile && !interchangeable(from, tokens[i], tokens[i+1:]) {
-				continue
-			}
-			score := 1 + distinction(tokens[j]) + distinction(tokens[i])
-			if j > 0 && slices.Contains([]string{"rename", "replace", "from", "change"}, strings.ToLower(tokens[j-1])) {
+			score := 2 + distinction(tokens[j]) + distinction(tokens[i])
+			if j == object || j > 0 && tokens[j-1] == "from" {
 				score += 3
 			}
-			if j > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[j-1]) && j < i-2 {
+			if j > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[j-1]) && j != object {
 				score--
 			}
 			if score > best {

@@ -37,10 +37,10 @@ type request struct {
 }
 
 const (
-	changeVerbs = `re-?(?:create|do|implement|word|order|work|point|set)|build (?:an?|me)|accept|add|apply|break up|cache|close|copy|guard|hook|kill|limit|log|port|reformat|shorten|simplify|split|translate|do the same|try (?:another|a different)|adjust|allow|append|bump|change|clean|comment|convert|correct|create|cut|decrease|define(?: an?| the| \w+\()|delete|disable|document|double|drop|edit|enable|ensure|expose|export|extend|extract|fill|fix|generate|halve|handle|ignore|implement|import|improve|include|increase|insert|lower|make|mark|mend|mention|modify|move|note|patch|pin|point|prepend|put|raise|record|reduce|refactor|remove|rename|repair|replace|resolve|rewrite|save|set|solve|sort|stop|strip|support|swap|switch|turn|uncomment|update|upgrade|use|wire|wrap|write|get rid|get (?:it|them|the tests?|that|this)|give (?:the|it|\S+ an?)`
-	runVerbs    = `time|profile|feed|pipe|start (?:the|it)|smoke.test|compute|call \w+\(.*|give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|verify|kick off|fire (?:off|up)|invoke|lint|benchmark|do an? (?:\S+ )?(?:dry.)?run|dry.run|do that|follow (?:it|that|them)|build|compile|count|execute|launch|re-?run|run|test|try|(?:check|verify|confirm|make sure) (?:that )?(?:it|they|the \w+) (?:still )?(?:works?|pass(?:es)?|builds?|compiles?)`
+	changeVerbs = `re-?(?:create|do|implement|word|order|work|set)|build (?:an?|me)|accept|add|apply|break up|copy|guard|hook|kill|limit|reformat|shorten|simplify|split|translate|do the same|try (?:another|a different)|adjust|allow|append|bump|change|clean|comment|convert|correct|create|cut|decrease|define(?: an?| the| \w+\()|delete|disable|document|double|drop|edit|enable|ensure|expose|export|extend|extract|fill|fix|generate|halve|handle|ignore|implement|import|improve|include|increase|insert|lower|make|mend|mention|modify|move|patch|pin|prepend|put|raise|reduce|refactor|remove|rename|repair|replace|resolve|rewrite|save|set|solve|sort|stop|strip|support|swap|switch|turn|uncomment|update|upgrade|wire|wrap|write|get rid|get (?:it|them|the tests?|that|this)|give (?:the|it|\S+ an?)`
+	runVerbs    = `running|grep \S+ for|time|profile|feed|pipe|start (?:the|it)|smoke.test|compute|call \w+\(.*|give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|verify|kick off|fire (?:off|up)|invoke|lint|benchmark|do an? (?:\S+ )?(?:dry.)?run|dry.run|do that|follow (?:it|that|them)|build|compile|count|execute|launch|re-?run|run|test|try|(?:check|verify|confirm|make sure) (?:that )?(?:it|they|the \w+) (?:still )?(?:works?|pass(?:es)?|builds?|compiles?)`
 	askVerbs    = `what|what['’]s|which|where|where['’]s|who|who['’]s|whose|when|why|how|tell|show|explain|describe|summari[sz]e|find|locate|list|search|grep|look|read|report|say|check|see|figure|work out|remind|print|let me know|give me|do you know|any idea|(?:point|get|walk|talk) me|point out|suggest|recommend|understand|describing|explaining|tl;dr|track down|trace|identify|compare|clarify|review|name the`
-	leadIns     = `(?:(?:please|pls|kindly|hey|hi|ok|okay|so|now|first|next|finally|also|then|just|and|but|quickly|afterwards|after that|go ahead and|let['’]s|help me|any chance (?:you|we) (?:could|can)|[^,]{1,60}, (?:can|could|would) you|(?:would|do) you mind|would it be possible (?:for you )?to|yeah|yes|nice|great|alright|(?:can|could|would|will) (?:you|u|we)|i(?: need| want| would like|['’]d like) you to|(?:we|you|i) (?:need|have) to|(?:in|for|inside|under|once|after|when|if|at|on|according to) [^,]{1,60},|in \S+|[^,:]{1,40}:|[^, ]+(?: [^, ]+)?,)[, ]+)*`
+	leadIns     = `(?:(?:please|pls|kindly|hey|hi|ok|okay|so|now|first|next|finally|also|then|just|and|but|quickly|afterwards|after that|go ahead and|let['’]s|help me|any chance (?:you|we) (?:could|can)|[^,]{1,60}, (?:can|could|would) you|(?:(?:would|do) you )?mind|would it be possible (?:for you )?to|yeah|yes|nice|great|alright|(?:can|could|would|will) (?:you|u|we)|i(?: need| want| would like|['’]d like) you to|(?:we|you|i) (?:need|have) to|(?:in|for|inside|under|once|after|when|if|at|on|according to) [^,]{1,60},|in \S+|[^,:]{1,40}:|[^, ]+(?: [^, ]+)?,)[, ]+)*`
 )
 
 var (
@@ -51,16 +51,18 @@ var (
 		expression := pattern(`(?i)^\W*` + leadIns + `(?:` + verbs + `)(?:$|[\s,.:!?])`)
 		return func(text string) bool { return expression().MatchString(text) }
 	}
-	ordersChange = startsWith(changeVerbs + `|(?:i|we)(?: need| want| would like|['’]d like) (?:an?|the|some)|need an?`)
-	ordersRun    = startsWith(runVerbs)
-	asks         = startsWith(askVerbs)
-	forbids      = startsWith(`don['’]?t|do not|never|leave|keep|no need|without`)
-	asksYesOrNo  = startsWith(`is|are|does|do (?:we|i|you|the|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
-	wonders      = pattern(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? (where|which|what|who|why|how|whether|if)\b|^\W*(thanks|thank you|hello|hi)\W*$`)
-	asksFavour   = pattern(`(?i)^\W*(\w+\W+)?((can|could|would|will) (you|u|we)\b|(can|could) .*\b(be|get|have)\b|any chance|mind \w+ing|is it possible to|(how|what) about)`)
-	wishes       = pattern(`(?i)\b(should|must|needs? to|ought|supposed to|has to|i want|i['’]d like|instead of|typo|wrong|missing|is now|are now)\b`)
-	staysPut     = pattern(`(?i)\b(stays?|remains?|unchanged|untouched|(is|are) (fine|right|correct))\b`)
-	needsToKnow  = pattern(`(?i)\b(need|want|like) (to (know|see|understand)|(the|a|an) (\S+ )?(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)|, (which|what|where)\b.*\?\s*$`)
+	ordersChange = startsWith(changeVerbs + `|(?:i|we)(?: need| want| would like|['’]d like) (?:an?|some)|need an?|get .* (?:passing|green|working|to pass)`)
+	// mayOrderChange matches the verbs that also open questions and commands.
+	mayOrderChange = startsWith(`use|point|note|record|mark|log|port|cache|close|keep .* (?:for|at) \d\S*`)
+	ordersRun      = startsWith(runVerbs)
+	asks           = startsWith(askVerbs)
+	forbids        = startsWith(`don['’]?t|do not|never|leave|keep|no need|without`)
+	asksYesOrNo    = startsWith(`is|are|does|do (?:we|i|you|the|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
+	wonders        = pattern(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? (where|which|what|who|why|how|whether|if)\b|^\W*(thanks|thank you|hello|hi)\W*$`)
+	asksFavour     = pattern(`(?i)(^\W*(\w+\W+)?|, )((can|could|would|will) (you|u|we)\b|(can|could) .*\b(be|get|have)\b|any chance|mind \w+ing|is it possible to|(how|what) about)`)
+	wishes         = pattern(`(?i)\b(should|must|needs? to|ought|supposed to|meant to|expect\w*|lacks?|needs \w+\(|has to|i want|i['’]d like|instead of|typo|wrong|missing|is now|are now)\b`)
+	staysPut       = pattern(`(?i)\b(stays?|remains?|unchanged|untouched|(is|are) (fine|right|correct))\b`)
+	needsToKnow    = pattern(`(?i)\b(need|want|like) (to (know|see|understand)|(the|a|an) (\S+ )?(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)|, (which|what|where)\b.*\?\s*$`)
 	// cleft matches a wish that opens like a question.
 	cleft    = pattern(`(?i)^\W*(what (i|we) (need|want) is|(where|when) .*\bshould\b[^?]*$)`)
 	handsOff = pattern(`(?i)\b(don['’]?t|do not|without|no need to) (chang|fix|edit|touch|modif)\w* (anything|any (files?|code)|it\b)|\bwithout editing\W*$|\bno (changes|edits|fixes)\b|\b(explain|answer|read).only\b|\bmyself\b`)
@@ -116,11 +118,11 @@ func parts(sentence string) []string {
 	for _, span := range conjunction().FindAllStringIndex(plain, -1) {
 		before, after := plain[from:span[0]], plain[span[1]:]
 		joint := strings.Trim(plain[span[0]:span[1]], ", ")
-		newOrder := ordersChange(after) || ordersRun(after) || forbids(after) || asks(after)
+		newOrder := ordersChange(after) || mayOrderChange(after) || ordersRun(after) || forbids(after) || asks(after)
 		switch {
 		case !newOrder, strings.HasPrefix(after, "which "), strings.HasPrefix(after, "when "), strings.HasPrefix(after, "where "):
-		case joint == "" && classify(before) == stating && classify(plain[from:]) != stating:
-		case (joint == "and" || joint == "") && subordinate().MatchString(before) && !ordersRun(after) && !refersBack().MatchString(after):
+		case classify(before) == stating && classify(plain[from:]) != stating, classify(before) == stating && classify(after) != stating && strings.Contains(after, ", ") && joint == "and":
+		case (joint == "and" || joint == "") && subordinate().MatchString(before) && classify(before) != asking && !ordersRun(after) && !refersBack().MatchString(after):
 		default:
 			found, from = append(found, sentence[from:span[0]]+". "), span[1]
 		}
@@ -135,7 +137,7 @@ var refersBack = pattern(`(?i)^((use|call|export|import|mention|list) it (in|fro
 func startsWithCommand(text string) bool {
 	text = strings.Trim(text, "`.?! \n")
 	match := bareCommand().FindStringSubmatch(text)
-	return match != nil && match[1] == text && !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return proseWords()[word] })
+	return match != nil && match[1] == text && !slices.ContainsFunc(strings.Fields(text), isProseWord)
 }
 
 func classify(text string) kind {
@@ -143,6 +145,8 @@ func classify(text string) kind {
 	switch {
 	case indentOf(text) != "" && len(indentOf(text)) > 1:
 		return stating // pasted output or code
+	case mayOrderChange(plain) && !asks(plain):
+		return wishing
 	case forbids(plain):
 		return forbidding
 	case ordersRun(plain) && !ordersChange(plain), startsWithCommand(text):

@@ -1,0 +1,146 @@
+package guided
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxEvidence keeps a question quick and a tiny model focused, however large its window.
+	maxEvidence = 700
+	// smallFile is the size in tokens up to which a file is shown whole.
+	smallFile = 260
+	// weakMatch is the share of the best score below which a place is left out.
+	weakMatch = 0.45
+	// mostPlaces bounds the matches that are shown, and again the places that they lead to.
+	mostPlaces = 3
+)
+
+var (
+	aboutUs     = pattern(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
+	asksWhoUses = pattern(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
+	asksTwice   = pattern(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
+	assignment  = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
+)
+
+func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
+
+// matches returns the places that a question's own words point to, best first.
+func (s *solver) matches(question step) []block {
+	files := s.open(question.files)
+	if len(files) == 0 {
+		files = s.open(s.changed)
+	}
+	named, text := files, withoutNames(question.text, files)
+	if len(files) == 0 {
+		files = s.project.searchable()
+	}
+	hits := rank(files, text)
+	var blocks []block
+	for _, h := range hits[:min(len(hits), mostPlaces)] {
+		if h.score >= weakMatch*hits[0].score {
+			blocks = append(blocks, h.block)
+		}
+	}
+	for _, f := range named {
+		if len(f.lines) > 0 && !slices.ContainsFunc(blocks, func(b block) bool { return b.file == f }) {
+			blocks = append(blocks, f.whole())
+		}
+	}
+	return blocks
+}
+
+// evidence picks what to show for a question: its matches, then what they lead to, for as long as there is room.
+func (s *solver) evidence(question step, matches []block) []block {
+	var shown []block
+	room := s.evidenceRoom()
+	add := func(b block) {
+		if s.host.Tokens(b.file.text) <= min(smallFile, room) && !heading().MatchString(b.lines()[0]) {
+			b = b.file.whole()
+		}
+		if len(shown) == 0 {
+			b = s.within(b, question.text, room)
+		}
+		covered := slices.ContainsFunc(shown, func(other block) bool { return other.file == b.file && other.start < b.end && b.start < other.end })
+		if cost := s.host.Tokens(b.text()); !covered && (cost <= room || len(shown) == 0) {
+			shown, room = append(shown, b), room-cost
+		}
+	}
+	for _, b := range matches {
+		add(b)
+	}
+	if len(matches) == 0 && aboutUs().MatchString(question.text) { // the overview: the README first, then what fits
+		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
+			if len(f.lines) > 0 && len(shown) < 2*mostPlaces {
+				add(f.whole())
+			}
+		}
+		return shown
+	}
+	for i, limit := 0, len(shown)+mostPlaces; i < len(shown); i++ {
+		for _, b := range s.leads(shown[i], question.text, i == 0) {
+			if len(shown) < limit {
+				add(b)
+			}
+		}
+	}
+	return shown
+}
+
+// leads finds what a reader of a block would open next: the definitions and data files that it uses,
+// and, for the best match, its users or the other half of a two-part question.
+func (s *solver) leads(b block, question string, best bool) []block {
+	var found []block
+	text := b.text()
+	for _, f := range likeliest(s.project.searchable(), keywords(text)) {
+		if f.isTest() || len(f.lines) == 0 {
+			continue
+		}
+		if !f.isCode() && f != b.file && b.file.isCode() && hasWord(text, path.Base(f.path)) {
+			found = append(found, f.whole())
+		}
+		for _, other := range f.blocks() {
+			defines := b.file.isCode() && f.isCode() && slices.ContainsFunc(other.names(), func(name string) bool {
+				return hasWord(text, name) && !slices.Contains(b.names(), name) && (other.name == "" || codeLike(name))
+			})
+			uses := best && asksWhoUses().MatchString(question) && slices.ContainsFunc(wordPattern().FindAllString(question, -1), func(word string) bool {
+				_, defined := b.file.definition(word)
+				return defined && other.name != word && hasWord(other.text(), word)
+			})
+			if defines || uses {
+				found = append(found, other)
+			}
+		}
+	}
+	if best && asksTwice().MatchString(question) && !b.file.isCode() {
+		line := b.bestLine(question)
+		others := slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return f == b.file })
+		if hits := rank(others, question+"\n"+joinLines(b.file.lines[line:min(line+2, b.end)])); len(hits) > 0 {
+			found = append(found, hits[0].block)
+		}
+	}
+	return found
+}
+
+// names lists what a block defines: a function or type, or values at the top level.
+func (b block) names() []string {
+	if b.name != "" {
+		return []string{b.name}
+	}
+	var names []string
+	for _, match := range assignment().FindAllStringSubmatch(b.text(), -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// withoutNames takes the names of files out of a text, so that they do not match every part of those files.
+func withoutNames(text string, files []*file) string {
+	for _, f := range files {
+		if base := path.Base(f.path); strings.Contains(text, base) {
+			text = strings.ReplaceAll(strings.ReplaceAll(text, f.path, ""), base, "")
+		}
+	}
+	return text
+}
