@@ -56,24 +56,24 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 	return got, nil
 }
 
-// answerFrom asks the conversation's last question with its evidence, and as much of the past as then fits.
+// answerFrom streams the answer to a job's question, and asks again while it strays from the evidence.
 func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply, error) {
 	const attempts = 4
-	question := closing.Question
-	past := itemsBefore(d.context(), d.currentTurn().ID)
-	asked := item{Message: chat.Message{Role: chat.User, Text: question}, typed: true}
-	for len(past) > 0 && d.measureAfresh(append(slices.Clip(past), asked)) > d.setup.budget().Full() {
-		d.warnOnce("evidence", "The files for this answer leave no room for the oldest turns; a larger num_ctx would keep them.")
-		past = past[1:]
-	}
-	request := d.request(append(slices.Clip(past), asked))
 	var first chat.Reply
 	for attempt := range attempts {
+		request, opening := d.withPast(closing.Question), ""
+		if attempt > 0 && closing.Narrower != "" {
+			request, opening = d.withPast(closing.Narrower), closing.Opening
+		}
+		if opening != "" {
+			request.Messages = append(request.Messages, chat.Message{Role: chat.Assistant, Text: opening})
+			d.emit(Streamed{Delta: chat.Delta{Text: opening}})
+		}
 		if closing.Grounded != nil {
-			request.Options = request.Options.With(sampled(attempt > 0, attempt))
+			request.Options = request.Options.With(sampled(attempt > 1 || attempt == 1 && closing.Narrower == "", attempt))
 		}
 		got, err := d.send(ctx, request, visible)
-		got.Message.Role, got.Cut = chat.Assistant, false
+		got.Message.Role, got.Message.Text, got.Cut = chat.Assistant, opening+got.Message.Text, false
 		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text) {
 			return reply{Reply: got}, err
 		}
@@ -85,13 +85,25 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 	return reply{Reply: first}, nil
 }
 
-// sampled asks for the likeliest text or for one sample of it. Copying is repetition, so a penalty on that does harm.
+// withPast puts a question after as much of the conversation as then fits.
+func (d steered) withPast(question string) chat.Request {
+	items := append(slices.Clip(itemsBefore(d.context(), d.currentTurn().ID)), item{Message: chat.Message{Role: chat.User, Text: question}, typed: true})
+	warning := ""
+	for len(items) > 1 && (d.measureAfresh(items) > d.setup.budget().Full() || items[0].Role != chat.User) {
+		items, warning = items[1:], "The files for this answer leave no room for the oldest turns; a larger num_ctx would keep them."
+	}
+	d.warnOnce("evidence", warning)
+	return d.request(items)
+}
+
+// sampled asks for the likeliest text or for one sample of it. Copying is repetition, so a penalty on that
+// does harm; min_p keeps a sample from the stray tokens that break code.
 func sampled(varied bool, seed int) chat.Options {
 	temperature := 0.0
 	if varied {
-		temperature = 0.7
+		temperature = 0.9
 	}
-	return chat.Options{Temperature: &temperature, RepeatPenalty: new(1.0), Seed: &seed}
+	return chat.Options{Temperature: &temperature, MinP: new(0.1), RepeatPenalty: new(1.0), Seed: &seed}
 }
 
 // guide is a guided job in progress, and its view of the agent. A nil guide ignores what it is told.

@@ -168,6 +168,9 @@ func AnswerFromFiles(listing string, excerpts []Excerpt, question string) string
 	return listing + excerptsText(excerpts) + question + "\n\nAnswer in one or two sentences, with the exact names and values from the files."
 }
 
+// FoundIn begins the answer to a question about where something is.
+func FoundIn(path string) string { return "It is in `" + path + "`" }
+
 // AnswerFromOutput puts a question after the output of the command that was run for it.
 func AnswerFromOutput(command, output, question string) string {
 	return fmt.Sprintf("%s\n\nI ran `%s` and it printed:\n```\n%s\n```\n\nAnswer in one sentence, with the exact values from this output.", question, command, output)

@@ -8,12 +8,14 @@ import (
 
 	"heddle/agent/window"
 	"heddle/internal/chat"
+	"heddle/internal/termtext"
 	"heddle/prompt"
 )
 
 var (
 	aboutLayoutOfFiles = pattern(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
 	asksWhere          = pattern(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
+	asksNumber         = pattern(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = pattern("\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
@@ -27,7 +29,7 @@ func (s *solver) answer() (Closing, error) {
 	}
 	if s.last != nil {
 		closing.Question = prompt.AnswerFromOutput(s.last.command, s.clipOutput(s.last.output, s.evidenceRoom()), question.text)
-		closing.Grounded = groundedIn(closing.Question, nil)
+		closing.Grounded = groundedIn(closing.Question, nil, false)
 		return closing, nil
 	}
 	matches := s.matches(question)
@@ -47,13 +49,20 @@ func (s *solver) answer() (Closing, error) {
 	}
 	if len(excerpts) > 0 || listing != "" {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
-		closing.Grounded = groundedIn(closing.Question, mustName)
+		closing.Grounded = groundedIn(closing.Question, mustName, asksNumber().MatchString(question.text))
+	}
+	if len(excerpts) > 0 && len(excerpts) <= len(matches) {
+		closing.Narrower = prompt.AnswerFromFiles(listing, excerpts[:1], question.text)
+		if len(mustName) > 0 {
+			closing.Opening = prompt.FoundIn(excerpts[0].Path)
+		}
 	}
 	return closing, nil
 }
 
-// groundedIn returns a test that an answer's facts all come from the evidence, and that it names one of some files.
-func groundedIn(evidence string, oneOf []string) func(string) bool {
+// groundedIn returns a test that an answer's facts all come from the evidence, and that it gives
+// one of some file names, and a number, where those were asked for.
+func groundedIn(evidence string, oneOf []string, number bool) func(string) bool {
 	return func(answer string) bool {
 		invented := slices.ContainsFunc(fact().FindAllString(answer, -1), func(found string) bool {
 			if bare := strings.Trim(found, `"`); len(bare) > 1 {
@@ -61,12 +70,12 @@ func groundedIn(evidence string, oneOf []string) func(string) bool {
 			}
 			return !strings.Contains(strings.ToLower(evidence), strings.ToLower(strings.TrimPrefix(found, "./"))) && found != "e.g" && found != "i.e"
 		})
-		return !invented && (len(oneOf) == 0 || slices.ContainsFunc(oneOf, func(name string) bool { return strings.Contains(answer, name) }))
+		return !invented && (!number || strings.ContainsAny(answer, "0123456789")) && (len(oneOf) == 0 || slices.ContainsFunc(oneOf, func(name string) bool { return strings.Contains(answer, name) }))
 	}
 }
 
 func (s *solver) excerpt(b block) prompt.Excerpt {
-	return prompt.Excerpt{Path: b.file.path, Language: b.file.language(), Text: window.Head(b.text(), window.Bytes(2*s.Room))}
+	return prompt.Excerpt{Path: b.file.path, Language: b.file.language(), Text: termtext.Head(b.text(), window.Bytes(2*s.Room))}
 }
 
 // read shows in the pane and the log which lines the model is given.

@@ -44,6 +44,7 @@ var (
 	makeTarget   = pattern(`(?m)^([\w-]+):`)
 	misuse       = pattern(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script|permission denied|no go files|not in std|are required|invalid option|unrecognized`)
 	printsOutput = pattern(`(?i)\b(print|output|show|tell|report|display)`)
+	repeats      = pattern(`(?i)\b(re-?run|again)\b`)
 	takesInput   = pattern(`(?i)\b(on|with|for|against|using|passing|argument|flag)\b`)
 )
 
@@ -119,6 +120,9 @@ func (s *solver) knownCommand(st step) string {
 	}
 	if command := s.spelledCommand(st.text); command != "" {
 		return command
+	}
+	if s.last != nil && repeats().MatchString(st.order) {
+		return s.last.command
 	}
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(named) {

@@ -22,8 +22,9 @@ type goal struct {
 	// wanted are the request's own words and values, which a good draft adds to the file.
 	wanted []string
 	write  drafter
-	// attempt is the next one to make, and tried holds the drafts that were written.
+	// attempt is the next one to make. Usable drafts wait in the pool until they are tried.
 	attempt int
+	pool    []draft
 	tried   []string
 }
 
@@ -37,27 +38,29 @@ type draft struct {
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
 	const patience, terse = 3, 5
-	best, usable := draft{}, 0
-	for g.attempt < draftAttempts && (best.text == "" || best.missing > 0 && usable < patience) {
+	for g.attempt < draftAttempts && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
 		text, err := g.write(g.attempt)
 		if err != nil {
 			return "", err
 		}
 		g.attempt++
 		candidate := s.judge(g.path, g.before, text, g.wanted)
-		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && best.text == "" && len(strings.Fields(s.request.text)) <= terse {
+		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && len(g.pool) == 0 && len(strings.Fields(s.request.text)) <= terse {
 			break // the model sees nothing to change, so it probably mistook a terse question for an order
 		}
 		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
 		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !newFile(g.path, "").isCode()
-		if candidate.text == "" || unrelated || slices.Contains(g.tried, candidate.text) {
-			continue
-		}
-		if usable++; best.text == "" || candidate.missing < best.missing {
-			best = candidate
+		parroted := strings.Contains(text, strings.TrimSpace(s.request.text))
+		if candidate.text != "" && !unrelated && !parroted && !slices.Contains(g.tried, candidate.text) {
+			g.pool = append(g.pool, candidate)
+			slices.SortStableFunc(g.pool, func(a, b draft) int { return a.missing - b.missing })
 		}
 	}
-	g.tried = append(g.tried, best.text)
+	if len(g.pool) == 0 {
+		return "", nil
+	}
+	best := g.pool[0]
+	g.tried, g.pool = append(g.tried, best.text), slices.DeleteFunc(g.pool, func(d draft) bool { return d == best })
 	return best.text, nil
 }
 
@@ -74,8 +77,8 @@ func (s *solver) settle(g *goal) error {
 			s.giveUp("The model wrote no usable change for `%s`, so it is as it was. Say more exactly what to change, or try a larger model.", g.path)
 			return nil
 		case text == "":
+			// A change to a signature rightly breaks its callers, so even a draft that fails may be what the user wants.
 			s.giveUp("No version of `%s` that the model wrote passed its check. The first is in place, and /undo takes it back.", g.path)
-			s.last = nil
 			return s.write(g.path, standing, g.tried[0])
 		}
 		if err := s.write(g.path, standing, text); err != nil || s.textOf(g.path) == standing {
@@ -147,6 +150,9 @@ func (s *solver) wanted(st step, f *file) []string {
 	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")
 	if f.isCode() && fixes().MatchString(text) {
 		return nil
+	}
+	if f.isCode() && f.text != "" && s.guessed {
+		return found
 	}
 	if f.isCode() {
 		text, _, _ = strings.Cut(strings.NewReplacer("e.g.", "\x00", "for example", "\x00", "For example", "\x00", " like ", "\x00").Replace(text), "\x00")

@@ -17,12 +17,19 @@ const (
 	longestRewrite = 220
 )
 
-var appends = pattern(`(?i)\bappend\b|\b(at|to) the (end|bottom) of (the file|\S+\.\w+)`)
+var (
+	appends    = pattern(`(?i)\bappend\b|\b(at|to) the (end|bottom) of (the file|\S+\.\w+)`)
+	aboutLinks = pattern(`(?i)\b(links?|paths?)\b`)
+)
 
 // edit changes one file as a step asks.
 func (s *solver) edit(st step, f *file) error {
 	place := s.place(st, f)
-	write := s.rewriter(place, st.wording(f), "")
+	request := st.wording(f)
+	if aboutLinks().MatchString(st.text) {
+		request += s.nearMisses(place.text())
+	}
+	write := s.rewriter(place, request, "")
 	if name, adds := s.newDefinition(st, f); adds {
 		place = s.model(st, f, name)
 		write = s.inserter(place, st, name)

@@ -18,10 +18,11 @@ const (
 )
 
 var (
-	aboutUs     = pattern(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
-	asksWhoUses = pattern(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
-	asksTwice   = pattern(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
-	assignment  = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
+	aboutUs        = pattern(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
+	asksWhoUses    = pattern(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
+	asksDefinition = pattern(`(?i)\b(defin|declar|implement)`)
+	asksTwice      = pattern(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
+	assignment     = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
 )
 
 func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
@@ -37,6 +38,9 @@ func (s *solver) matches(question step) []block {
 		files = s.project.searchable()
 	}
 	hits := rank(files, text)
+	if len(hits) > 0 && hasWord(text, hits[0].name) && codeLike(hits[0].name) && asksDefinition().MatchString(text) {
+		hits = hits[:1]
+	}
 	var blocks []block
 	for _, h := range hits[:min(len(hits), mostPlaces)] {
 		if h.score >= weakMatch*hits[0].score {

@@ -57,6 +57,9 @@ type Question struct {
 type Closing struct {
 	// Question, if set, is the request with its evidence, for the model to answer with no tools in sight.
 	Question string
+	// Narrower, if set, is the same with only the best evidence, for when the rest has misled the model.
+	// Its answer is begun with Opening.
+	Narrower, Opening string
 	// Grounded, if set, reports whether an answer keeps to the evidence.
 	Grounded func(answer string) bool
 	// Report is Heddle's own account of what was done and seen. It follows any answer.
@@ -115,6 +118,9 @@ func (s *solver) solve() (Closing, error) {
 		}
 		if err != nil {
 			return Closing{}, err
+		}
+		if s.failed && len(s.changed) == 0 {
+			break // the later steps build on this one
 		}
 	}
 	if s.guessed && s.failed && len(s.changed) == 0 && s.last == nil {

@@ -10,7 +10,7 @@ import (
 
 var (
 	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|sort|move|reorder|simplify|refactor|rewrite)\b`)
-	fixes         = pattern(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
+	fixes         = pattern(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
 	aboutComments = pattern(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
 	aboutLayout   = pattern(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
 	trailingNote  = pattern(`\s+(//|#) [^"']*$`)

@@ -142,16 +142,26 @@ func filesOf(hits []hit) []*file {
 // bestLine returns the index of the line in a block that shares most words with a text.
 func (b block) bestLine(text string) int {
 	terms := keywords(text)
-	best, most := b.start, 0
+	sets := make([]map[string]bool, len(b.lines()))
+	holders := map[string]float64{}
 	for i, line := range b.lines() {
-		set, score := stems(line), 0
+		sets[i] = stems(line)
 		for _, term := range terms {
-			if holds(set, term) {
-				score += 2
+			if holds(sets[i], term) {
+				holders[term]++
+			}
+		}
+	}
+	best, most := b.start, 0.0
+	for i, line := range b.lines() {
+		score := 0.0
+		for _, term := range terms {
+			if holds(sets[i], term) {
+				score += 1 + 1/holders[term]
 			}
 		}
 		if b.file.isCode() && commentLine().MatchString(line) {
-			score--
+			score /= 2
 		}
 		if score > most {
 			best, most = b.start+i, score

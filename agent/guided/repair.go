@@ -125,13 +125,14 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 	return suspects, prompt.TestFailure(test, summary+s.nearMisses(summary))
 }
 
-// nearMisses points out the real files that the missing ones in an error are a slip away from.
+// nearMisses points out the real files that the missing ones in a text are a slip away from.
 func (s *solver) nearMisses(output string) string {
-	const slip = 2
+	const slip, sharedStart = 2, 5
 	_, missing := s.project.named(output)
 	for _, name := range missing {
 		for _, actual := range s.project.paths {
-			if levenshtein.ComputeDistance(path.Base(name), path.Base(actual)) <= slip {
+			if base, other := path.Base(name), path.Base(actual); base != other && path.Ext(base) == path.Ext(other) &&
+				(levenshtein.ComputeDistance(base, other) <= slip || len(base) > sharedStart+len(path.Ext(base)) && strings.HasPrefix(other, base[:sharedStart])) {
 				return "\n" + prompt.DidYouMean(path.Base(name), path.Base(actual))
 			}
 		}

@@ -76,8 +76,13 @@ const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|go|h|html|ini|java|js|jso
 func parse(text string, p *project) request {
 	r := request{text: text}
 	for _, sentence := range sentences(text) {
-		for _, part := range parts(sentence) {
+		parts := parts(sentence)
+		for i, part := range parts {
 			c := clause{text: part, kind: classify(part)}
+			// Joined to an order and holding a value, it is an order with a verb that is not known here.
+			if c.kind == stating && i+1 < len(parts) && classify(parts[i+1]) == changing && strings.ContainsAny(part, "0123456789") && strings.Contains(sentence, " and ") {
+				c.kind = changing
+			}
 			c.files, c.fresh = p.named(part)
 			r.clauses = append(r.clauses, c)
 		}

@@ -131,7 +131,9 @@ func (s *solver) meantSettings(st step, files []*file) []setting {
 	}
 	best := rated[0]
 	if inEveryFile().MatchString(st.text) || len(st.files) > 1 && len(files) == len(st.files) {
-		return slices.DeleteFunc(rated, func(other setting) bool { return other.key != best.key || other.score < best.score-1 })
+		return slices.DeleteFunc(rated, func(other setting) bool {
+			return other.key != best.key || other.score < best.score-1 && (other.file == best.file || other.value != best.value)
+		})
 	}
 	// Two orders in one breath, or a tie, are left to a rewrite of the block.
 	if len(rated) > 1 && (rated[1].score == best.score || rated[1].file == best.file && strings.Contains(st.order, " and ")) {

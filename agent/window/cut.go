@@ -59,15 +59,12 @@ func StubCall(call chat.Call) chat.Call {
 		var text string
 		if json.Unmarshal(value, &text) == nil && len(text) > 2*stubBytes {
 			// Worded as a placeholder, so that the file tools refuse it if a model imitates it.
-			args[name] = chat.JSON(Head(text, stubBytes/2) + "\n... rest of the text omitted ...")
+			args[name] = chat.JSON(termtext.Head(text, stubBytes/2) + "\n... rest of the text omitted ...")
 		}
 	}
 	call.Args = chat.JSON(args)
 	return call
 }
-
-// Head returns at most limit bytes from the start of a text, in whole characters.
-func Head(text string, limit int) string { return termtext.Head(text, limit) }
 
 // Pieces joins paragraphs into texts of at most limit tokens each, splitting any paragraph that is longer.
 func Pieces(paragraphs []string, limit int, tokens func(string) int) []string {
@@ -77,7 +74,7 @@ func Pieces(paragraphs []string, limit int, tokens func(string) int) []string {
 		for paragraph != "" {
 			part, cost := paragraph, tokens(paragraph)+1
 			for cost > limit && len(part) > 2*utf8.UTFMax {
-				part = Head(part, max(min(len(part)*limit/cost, len(part)-1), utf8.UTFMax))
+				part = termtext.Head(part, max(min(len(part)*limit/cost, len(part)-1), utf8.UTFMax))
 				cost = tokens(part) + 1
 			}
 			if used+cost > limit && len(current) > 0 {
