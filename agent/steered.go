@@ -72,9 +72,9 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 		if closing.Grounded != nil {
 			request.Options = request.Options.With(sampled(attempt > 1 || attempt == 1 && closing.Narrower == "", attempt))
 		}
-		got, err := d.send(ctx, request, visible)
+		got, err := d.sendApart(ctx, request, visible)
 		got.Message.Role, got.Message.Text, got.Cut = chat.Assistant, opening+got.Message.Text, false
-		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text) {
+		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text, textOf(request.Messages)) {
 			return reply{Reply: got}, err
 		}
 		if d.emit(Replied{}); attempt == 0 {
@@ -83,6 +83,24 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 	}
 	d.warn("This answer may be made up: not all of it is in the files or output that the model was shown.")
 	return reply{Reply: first}, nil
+}
+
+func textOf(messages []chat.Message) (text string) {
+	for _, message := range messages {
+		text = paragraphs(text, message.Text)
+	}
+	return text
+}
+
+// sendApart sends a request that extends no other. Its count still teaches the meter this model's tokens.
+func (a *Agent) sendApart(ctx context.Context, request chat.Request, show visibility) (chat.Reply, error) {
+	got, err := a.send(ctx, request, show)
+	if err == nil {
+		a.meter.Rebase()
+		a.meter.Observe(window.Measure(request.Messages, nil), got.Usage.Prompt)
+		a.meter.Rebase()
+	}
+	return got, err
 }
 
 // withPast puts a question after as much of the conversation as then fits.
@@ -164,7 +182,7 @@ func (g *guide) Ask(question guided.Question) (text string, cut bool, err error)
 	if question.Choices != nil {
 		request.Format = chat.Object(chat.Field{Name: "enum", Value: chat.JSON(question.Choices)})
 	}
-	got, err := g.a.send(g.ctx, request, hidden)
+	got, err := g.a.sendApart(g.ctx, request, hidden)
 	if errors.Is(err, errRunaway) || chat.FaultOf(err) == chat.Repetition {
 		return "", true, nil
 	}

@@ -137,8 +137,13 @@ func WriteCommand(listing string, excerpts []Excerpt, request, failure, start st
 	return begun("", "Files in the current folder: "+listing+"\n\n"+excerptsText(excerpts)+failure+request+"\n\nWrite one shell command for this.", "```bash\n"+start)
 }
 
-// MissingMethod puts a compiler's complaint as an order.
-func MissingMethod(name, owner string) string { return "Add a method " + name + " to " + owner + ". " }
+// Missing puts a compiler's complaint as an order. Without an owner, the name is a function's.
+func Missing(name, owner string) string {
+	if owner == "" {
+		return "Add a function " + name + "(...). "
+	}
+	return "Add a method " + name + "(...) to " + owner + ". "
+}
 
 // AlreadyDone introduces an earlier order that a later one refers to.
 func AlreadyDone(order string) string { return "Done in another file: " + order + "\nNow: " }

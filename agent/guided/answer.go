@@ -16,6 +16,7 @@ var (
 	aboutLayoutOfFiles = pattern(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
 	asksWhere          = pattern(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
 	asksNumber         = pattern(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
+	aboutSession       = pattern(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = pattern("\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
@@ -29,8 +30,11 @@ func (s *solver) answer() (Closing, error) {
 	}
 	if s.last != nil {
 		closing.Question = prompt.AnswerFromOutput(s.last.command, s.clipOutput(s.last.output, s.evidenceRoom()), question.text)
-		closing.Grounded = groundedIn(closing.Question, nil, false)
+		closing.Grounded = grounded(nil, false)
 		return closing, nil
+	}
+	if aboutSession().MatchString(question.text) && len(question.files) == 0 {
+		return closing, nil // the system prompt and the conversation hold the answer
 	}
 	matches := s.matches(question)
 	var excerpts []prompt.Excerpt
@@ -49,7 +53,7 @@ func (s *solver) answer() (Closing, error) {
 	}
 	if len(excerpts) > 0 || listing != "" {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
-		closing.Grounded = groundedIn(closing.Question, mustName, asksNumber().MatchString(question.text))
+		closing.Grounded = grounded(mustName, asksNumber().MatchString(question.text))
 	}
 	if len(excerpts) > 0 && len(excerpts) <= len(matches) {
 		closing.Narrower = prompt.AnswerFromFiles(listing, excerpts[:1], question.text)
@@ -60,10 +64,10 @@ func (s *solver) answer() (Closing, error) {
 	return closing, nil
 }
 
-// groundedIn returns a test that an answer's facts all come from the evidence, and that it gives
+// grounded returns a test that an answer's facts all come from the evidence, and that it gives
 // one of some file names, and a number, where those were asked for.
-func groundedIn(evidence string, oneOf []string, number bool) func(string) bool {
-	return func(answer string) bool {
+func grounded(oneOf []string, number bool) func(answer, evidence string) bool {
+	return func(answer, evidence string) bool {
 		invented := slices.ContainsFunc(fact().FindAllString(answer, -1), func(found string) bool {
 			if bare := strings.Trim(found, `"`); len(bare) > 1 {
 				found = strings.TrimRight(bare, ".,")

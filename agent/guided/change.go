@@ -8,6 +8,9 @@ import (
 	"heddle/prompt"
 )
 
+// mostChoices bounds the files that the model picks from.
+const mostChoices = 4
+
 var (
 	aboutFailure = pattern(`(?i)\b(tests?|suite|build|ci|check|script|Test[A-Z]\w+|test_\w+|\S+\.(sh|py|js|go))\b.*\b(fail\w*|red|broke\w*|pass(es|ing)?|green|crash\w*|complain\w*)\b` +
 		`|\b(failing|broken|red) (\w+ )?(tests?|build)\b|\b(doesn['’]t|does not|won['’]t|fails to|no longer) (compile|build|run|start)s?\b|\b(compile|build|syntax) error|\w+Error\b.*[:\]]|\bTraceback\b|\bpanic:|\bFAIL\b` +
@@ -15,9 +18,8 @@ var (
 	aboutBug = pattern(`(?i)\b(bug|buggy|broken|crash(es)?|incorrect(ly)?|off.by.one|wrong)\b`)
 	wantsNew = pattern(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+-]+){0,3}? (file|script|module|program|page|readme|makefile|dockerfile|\w+ (next to|alongside|beside))\b`)
 	// source matches the words before a file that a change draws on, as in "like utils.py".
-	source        = pattern("(?i)\\b(from|like|as in|see|using|uses|based on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
-	undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)`)
-	deletes       = pattern("(?i)^\\W*(please )?(delete|remove|get rid of) (the )?(\\w+ )?(file )?[`\"']?[\\w./-]+\\.\\w+[`\"']?( file)?\\s*(,|\\.|$|and\\b|as\\b|since\\b)")
+	source  = pattern("(?i)\\b(from|like|as in|see|using|uses|based on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
+	deletes = pattern("(?i)^\\W*(please )?(delete|remove|get rid of) (the )?(\\w+ )?(file )?[`\"']?[\\w./-]+\\.\\w+[`\"']?( file)?\\s*(,|\\.|$|and\\b|as\\b|since\\b)")
 )
 
 // change carries out one order to change the project.
@@ -30,14 +32,9 @@ func (s *solver) change(st step) error {
 	if deletes().MatchString(st.order) && len(named) > 0 {
 		return s.remove(named[0])
 	}
-	if match := undefinedName().FindStringSubmatch(st.text); match != nil && addsName().MatchString(st.order) {
-		// The error is reported where the name is used; it belongs beside its type.
-		for _, f := range s.project.searchable() {
-			if _, found := f.definition(match[1]); found {
-				st.text, st.order = prompt.MissingMethod(match[2], match[1])+st.order, prompt.MissingMethod(match[2], match[1])
-				return s.edit(st, f)
-			}
-		}
+	if f, order := s.missingDefinition(st); f != nil {
+		st.text, st.order = order+st.text, order
+		return s.edit(st, f)
 	}
 	name, err := s.newPath(st)
 	switch {
@@ -129,10 +126,15 @@ func (s *solver) targets(st step) ([]*file, error) {
 			return earlier[len(earlier)-1:], nil
 		}
 	}
-	if len(hits) == 0 {
-		return s.fallBackFile(), nil
+	if recent := s.open(slices.Concat(s.changed, s.Recent)); len(hits) == 0 && len(recent) > 0 {
+		return recent[:1], nil // a follow-up such as "make it 5"
 	}
-	const closeCall, mostChoices = 0.9, 4
+	if len(hits) == 0 {
+		if hits = s.fewFiles(); len(hits) == 0 {
+			return nil, nil
+		}
+	}
+	const closeCall = 0.9
 	rivals := filesOf(slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.score < closeCall*hits[0].score }))
 	var choices []string
 	var excerpts []prompt.Excerpt
@@ -151,15 +153,18 @@ func (s *solver) meansOtherFile(st step, names []string) bool {
 	return addsTest().MatchString(st.order) && !slices.ContainsFunc(names, testPath().MatchString)
 }
 
-// fallBackFile serves a follow-up such as "make it 5", and a project of one file.
-func (s *solver) fallBackFile() []*file {
-	files := s.open(slices.Concat(s.changed, s.Recent))
-	if len(files) == 0 {
-		if files = slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return !f.isCode() || f.isTest() }); len(files) > 1 {
-			return nil
+// fewFiles offers all the code of a project so small that the model can pick from it.
+func (s *solver) fewFiles() []hit {
+	var hits []hit
+	for _, f := range s.project.searchable() {
+		if f.isCode() && !f.isTest() && len(f.lines) > 0 {
+			hits = append(hits, hit{block: f.whole()})
 		}
 	}
-	return files[:min(len(files), 1)]
+	if len(hits) > mostChoices {
+		return nil
+	}
+	return hits
 }
 
 var (

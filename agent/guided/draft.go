@@ -23,9 +23,9 @@ type goal struct {
 	wanted []string
 	write  drafter
 	// attempt is the next one to make. Usable drafts wait in the pool until they are tried.
-	attempt int
-	pool    []draft
-	tried   []string
+	attempt, copies int
+	pool            []draft
+	tried           []string
 }
 
 // draft is one attempt at a file's new text.
@@ -37,7 +37,7 @@ type draft struct {
 // next takes drafts until one is well formed and holds what the request spelled out. It returns "" when it runs out.
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
-	const patience, terse = 3, 5
+	const patience, terse, mostCopies = 3, 5, 5
 	for g.attempt < draftAttempts && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
 		text, err := g.write(g.attempt)
 		if err != nil {
@@ -45,6 +45,12 @@ func (s *solver) next(g *goal) (string, error) {
 		}
 		g.attempt++
 		candidate := s.judge(g.path, g.before, text, g.wanted)
+		if text == g.before {
+			g.copies++
+		}
+		if g.copies == mostCopies && len(g.tried) == 0 {
+			break // what comes after so many plain copies is noise
+		}
 		if candidate.text == "" && s.guessed && g.attempt == greedyAttempts && len(g.pool) == 0 && len(strings.Fields(s.request.text)) <= terse {
 			break // the model sees nothing to change, so it probably mistook a terse question for an order
 		}

@@ -41,6 +41,13 @@ func (s *solver) matches(question step) []block {
 	if len(hits) > 0 && hasWord(text, hits[0].name) && codeLike(hits[0].name) && asksDefinition().MatchString(text) {
 		hits = hits[:1]
 	}
+	// In a large project some word of any question occurs somewhere.
+	if len(hits) > 0 && len(named) == 0 && !aboutUs().MatchString(text) && len(files) > maxRankedFiles {
+		terms, set := keywords(text), stems(hits[0].file.path+" "+hits[0].text())
+		if total := len(terms); 2*len(slices.DeleteFunc(terms, func(term string) bool { return !holds(set, term) })) <= total {
+			return nil
+		}
+	}
 	var blocks []block
 	for _, h := range hits[:min(len(hits), mostPlaces)] {
 		if h.score >= weakMatch*hits[0].score {
@@ -95,24 +102,17 @@ func (s *solver) evidence(question step, matches []block) []block {
 // leads finds what a reader of a block would open next: the definitions and data files that it uses,
 // and, for the best match, its users or the other half of a two-part question.
 func (s *solver) leads(b block, question string, best bool) []block {
-	var found []block
-	text := b.text()
-	for _, f := range likeliest(s.project.searchable(), keywords(text)) {
-		if f.isTest() || len(f.lines) == 0 {
-			continue
-		}
-		if !f.isCode() && f != b.file && b.file.isCode() && hasWord(text, path.Base(f.path)) {
+	found := slices.DeleteFunc(s.definitionsUsedBy(b), func(other block) bool { return other.name != "" && !codeLike(other.name) })
+	asked := slices.DeleteFunc(wordPattern().FindAllString(question, -1), func(word string) bool {
+		_, defined := b.file.definition(word)
+		return !defined || !best || !asksWhoUses().MatchString(question)
+	})
+	for _, f := range s.neighbours(b) {
+		if !f.isCode() && b.file.isCode() && hasWord(b.text(), path.Base(f.path)) {
 			found = append(found, f.whole())
 		}
 		for _, other := range f.blocks() {
-			defines := b.file.isCode() && f.isCode() && slices.ContainsFunc(other.names(), func(name string) bool {
-				return hasWord(text, name) && !slices.Contains(b.names(), name) && (other.name == "" || codeLike(name))
-			})
-			uses := best && asksWhoUses().MatchString(question) && slices.ContainsFunc(wordPattern().FindAllString(question, -1), func(word string) bool {
-				_, defined := b.file.definition(word)
-				return defined && other.name != word && hasWord(other.text(), word)
-			})
-			if defines || uses {
+			if slices.ContainsFunc(asked, func(name string) bool { return other.name != name && hasWord(other.text(), name) }) {
 				found = append(found, other)
 			}
 		}
@@ -122,6 +122,28 @@ func (s *solver) leads(b block, question string, best bool) []block {
 		others := slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return f == b.file })
 		if hits := rank(others, question+"\n"+joinLines(b.file.lines[line:min(line+2, b.end)])); len(hits) > 0 {
 			found = append(found, hits[0].block)
+		}
+	}
+	return found
+}
+
+// neighbours are the files, tests aside, that share most words with a block.
+func (s *solver) neighbours(b block) []*file {
+	return slices.DeleteFunc(likeliest(s.project.searchable(), keywords(b.text())), func(f *file) bool { return f.isTest() || len(f.lines) == 0 })
+}
+
+// definitionsUsedBy finds the functions and values that a block of code refers to.
+func (s *solver) definitionsUsedBy(b block) []block {
+	var found []block
+	text, own := b.text(), b.names()
+	for _, f := range s.neighbours(b) {
+		if !f.isCode() || !b.file.isCode() {
+			continue
+		}
+		for _, other := range f.blocks() {
+			if slices.ContainsFunc(other.names(), func(name string) bool { return hasWord(text, name) && !slices.Contains(own, name) }) {
+				found = append(found, other)
+			}
 		}
 	}
 	return found

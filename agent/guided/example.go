@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -16,14 +17,23 @@ var (
 	calledExample = pattern(`(\w+)\(((?:` + value + `)(?:, ?(?:` + value + `))*)\)` + tick +
 		`(?: (?:currently |now )?(?:returns|gives(?: me)?|is) ` + tick + `(?:` + value + `|\w+)` + tick + `[,;.]?)?` +
 		` (?:(?:but )?(?:it )?(?:should|must|would|to) (?:return|give|be|equal|produce|become)|instead of|rather than|not|(?:but )?(?:I )?expected|returns|gives|is|==?=?|[-=]>|→) ` + tick + `(` + value + `)`)
-	arrowExample = pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|turns into) ` + tick + `(` + value + `)`)
-	pythonic     = strings.NewReplacer("true", "True", "false", "False", "null", "None")
-	scriptish    = strings.NewReplacer("True", "true", "False", "false", "None", "null")
+	arrowExample   = pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|turns into) ` + tick + `(` + value + `)`)
+	printedExample = pattern("`([^`\n]+ [^`\n]+)` (?:should |must )?(?:prints?|outputs?) (?:\"([^\"\n]+)\"|`([^`\n]+)`|'([^'\n]+)'|(\\d+))")
+	pythonic       = strings.NewReplacer("true", "True", "false", "False", "null", "None")
+	scriptish      = strings.NewReplacer("True", "true", "False", "false", "None", "null")
 )
 
 // exampleCheck returns a command that tries the examples in a request on a file's functions, or "" if there are none.
 func (s *solver) exampleCheck(f *file, request string) string {
 	var checks []string
+	for _, match := range printedExample().FindAllStringSubmatch(request, -1) {
+		if strings.Contains(match[1], path.Base(f.path)) && s.spelledCommand("`"+match[1]+"`") != "" {
+			checks = append(checks, match[1]+" | grep -F -- "+shellQuote(cmp.Or(match[2:]...)))
+		}
+	}
+	if len(checks) > 0 {
+		return strings.Join(checks, " && ")
+	}
 	add := func(name, args, want string) {
 		if b, found := f.definition(name); !found || indentOf(b.lines()[0]) != "" {
 			return

@@ -252,7 +252,7 @@ func TestQuestionsGetEvidenceOnlyWhenThereIsSome(t *testing.T) {
 	if !strings.Contains(closing.Question, "TIMEOUT = 7") || strings.Contains(closing.Question, "COLOUR") {
 		t.Errorf("%+v", closing)
 	}
-	if !closing.Grounded("It is 7, in net/client.py.") || closing.Grounded("It is 30, in client.py.") || closing.Grounded("In settings.py.") || closing.Grounded("At the top.") {
+	if !closing.Grounded("It is 7, in net/client.py.", closing.Question) || closing.Grounded("It is 30, in client.py.", closing.Question) || closing.Grounded("In settings.py.", closing.Question) || closing.Grounded("At the top.", closing.Question) {
 		t.Errorf("%+v", closing)
 	}
 	if closing := host.solve(t, "What is a monad?"); closing.Question != "What is a monad?" {

@@ -2,6 +2,7 @@ package guided
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -53,6 +54,33 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 	return name, addsDefinition().MatchString(st.text) || !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
 }
 
+var undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +
+	`|undefined: (?:(\w+)\.)?(\w+)|(?:(\w+)\.)?(\w+)'? is not (?:defined|a function)|()cannot import name '(\w+)`)
+
+// missingDefinition turns "x is undefined, add it" into an order. The error names the file that uses x,
+// but x belongs with its type, its module or its namesakes.
+func (s *solver) missingDefinition(st step) (*file, string) {
+	m := undefinedName().FindStringSubmatch(st.text)
+	if m == nil || len(st.fresh) > 0 || !addsName().MatchString(st.order) {
+		return nil, ""
+	}
+	owner, name := cmp.Or(m[1], m[3], m[5]), cmp.Or(m[2], m[4], m[6], m[8])
+	for _, f := range s.project.searchable() {
+		if _, found := f.definition(owner); found && owner != "" {
+			return f, prompt.Missing(name, owner)
+		}
+		if f.isCode() && strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)) == owner {
+			return f, prompt.Missing(name, "")
+		}
+	}
+	for _, h := range s.candidates(name, "") {
+		if h.name != "" && !hasWord(h.text(), name) {
+			return h.file, prompt.Missing(name, "")
+		}
+	}
+	return nil, ""
+}
+
 // unheardOf returns the first word that is spelled like a function's name and is nowhere in the project.
 func (s *solver) unheardOf(text string) string {
 	for _, token := range tokenPattern().FindAllString(masked(strings.ReplaceAll(text, "`", " ")), -1) {
@@ -92,7 +120,7 @@ func (s *solver) model(st step, f *file, name string) block {
 	}
 	// A namesake is the best example; two in a row show what varies.
 	at := slices.IndexFunc(functions, func(b block) bool {
-		return name != "" && partPattern().FindString(b.name) == partPattern().FindString(name)
+		return slices.ContainsFunc(partPattern().FindAllString(name, -1), func(part string) bool { return len(part) > 2 && stems(b.name)[stem(part)] })
 	})
 	if hits := rank([]*file{f}, withoutNames(st.text, []*file{f})); at < 0 && len(hits) > 0 {
 		at = slices.IndexFunc(hits, func(h hit) bool { return isFunction(h.block) })

@@ -60,8 +60,8 @@ type Closing struct {
 	// Narrower, if set, is the same with only the best evidence, for when the rest has misled the model.
 	// Its answer is begun with Opening.
 	Narrower, Opening string
-	// Grounded, if set, reports whether an answer keeps to the evidence.
-	Grounded func(answer string) bool
+	// Grounded, if set, reports whether an answer keeps to all that the model was shown.
+	Grounded func(answer, shown string) bool
 	// Report is Heddle's own account of what was done and seen. It follows any answer.
 	Report string
 	// Failed says that a change was asked for and not made.

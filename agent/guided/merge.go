@@ -53,7 +53,7 @@ func (m merger) tidy(b block, rewrite []string) []string {
 	if m.file.isCode() && b.end-b.start < len(m.file.lines) {
 		var own []string
 		for _, part := range newFile(m.file.path, joinLines(rewrite)).blocks() {
-			_, defined := m.file.definition(part.name)
+			defined := hasWord(m.file.text, part.name) // here, or imported
 			stray := b.name != "" && (part.name == "" || part.name != b.name && (defined || !hasWord(joinLines(own), part.name)))
 			if first := part.lines()[0]; !stray && (!strings.HasPrefix(first, "package ") || b.start == 0) {
 				own = append(own, part.file.lines[part.start:min(part.end+1, len(part.file.lines))]...)

@@ -28,7 +28,7 @@ var (
 	aProgram    = pattern(`(?i)\b(script|program)\b`)
 	// ownPlace matches an order that points to somewhere else than the one before it.
 	ownPlace    = pattern(`(?i)\b(tests?|readme|changelog|docs?|documentation)\b`)
-	leansOnLast = pattern(`(?i)\b(match|accordingly|same|too|it|that|them|as well|reflect|likewise|the change)\b`)
+	leansOnLast = pattern(`(?i)\b(match|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
 	goesOn      = pattern(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 )
 
@@ -136,13 +136,16 @@ func (st *step) wording(f *file) string {
 
 // continues reports whether an order only says more about the change before it.
 func continues(last step, c clause) bool {
+	if last.kind == running && c.kind == running { // "run x and count the lines" is one command
+		return len(c.files) == 0 && len(quotes(c.text)) == 0 && !aboutTests().MatchString(c.text) && !bareCommand().MatchString(c.text)
+	}
 	if last.kind != changing || c.kind != changing {
 		return false
 	}
 	elsewhere := slices.ContainsFunc(slices.Concat(c.files, c.fresh), func(name string) bool {
 		return !slices.Contains(last.files, name) && !slices.Contains(last.fresh, name)
 	})
-	if renaming().MatchString(last.text) {
+	if renaming().MatchString(last.text) || farReaching().MatchString(last.text) && !addsName().MatchString(last.text) {
 		return !renaming().MatchString(c.text) && followsRename().MatchString(c.text)
 	}
 	if elsewhere || ownPlace().MatchString(c.text) && !ownPlace().MatchString(last.text) {
@@ -171,7 +174,7 @@ func (s *solver) resolve(clauses []clause, readOnly bool) ([]clause, error) {
 	default:
 		kinds := map[string]kind{prompt.StepAnswer: asking, prompt.StepRun: running, prompt.StepChange: changing}
 		choices := []string{prompt.StepAnswer, prompt.StepChange}
-		if whole := s.request.all(); len(whole.files) == 0 || s.runnable(whole) && s.unheardOf(whole.text) == "" {
+		if whole := s.request.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" {
 			choices = append(choices, prompt.StepRun)
 		}
 		choice, err := s.choose(prompt.PickStep(strings.TrimSpace(s.request.text)), choices)

@@ -13,11 +13,14 @@ import (
 
 var (
 	renaming = pattern(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|is an? (\w+ ){1,2}name|(better|new) name|the name of|call the|change the (key|variable|function|class|method|field|type|word|name)|misspel\w+)\b` +
-		`|\bmove (it|the file|\S+\.\w+) (to|into)\b|\b(everywhere|throughout|across|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
+		`|\bmove (it|the file|\S+\.\w+) (to|into)\b`)
+	// farReaching also fits other changes, so it speaks for a renaming only to a name that the project lacks.
+	farReaching   = pattern(`(?i)\b(everywhere|wherever|throughout|across|callers|call sites|becom\w+|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
 	followsRename = pattern(`(?i)\b(it|them|its|there|callers?|calls?|uses?|usages?|references?|imports?|everywhere|accordingly|too|tests?|docs?|rest|match)\b`)
 	everywhere    = pattern(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
-	connectives   = wordSet(`to with into as called named be now -> => → it`)
+	connectives   = wordSet(`becomes becoming become to with into as called named be now -> => → it`)
 	renameVerbs   = wordSet(`rename renamed replace change call`)
+	setsValue     = pattern(`(?i)\b(set|default|value)\b`)
 	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords   = wordSet(`rename renamed replace move variable constant const class key method type struct field key property parameter argument module package name
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
@@ -50,7 +53,7 @@ func declares(f *file, name string) bool {
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := nameToken().FindAllString(text, -1)
-	said := renaming().MatchString(text)
+	said, implied := renaming().MatchString(text), farReaching().MatchString(text) && !addsName().MatchString(text)
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] })
 	for object >= 0 && object < len(tokens) && ordinary(tokens[object]) {
@@ -59,14 +62,14 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	best := 0
 	for i := 1; i < len(tokens); i++ {
 		to, joined := unquoted(tokens[i]), connectives()[strings.ToLower(tokens[i-1])]
-		if ordinary(tokens[i]) || !joined && (!said || distinction(tokens[i]) == 0 || i < len(tokens)-1) {
+		if ordinary(tokens[i]) || !joined && (!said && !implied || distinction(tokens[i]) == 0 || !codeLike(to) && i < len(tokens)-1) {
 			continue
 		}
 		for j := i - 1; j >= 0; j-- {
 			from := unquoted(tokens[j])
 			isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
 			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) ||
-				!said && !respelled(from, to, tokens[i-1]) || !isFile && (!interchangeable(from, tokens[i], tokens[i+1:]) || !s.occurs(from)) || !joined && (isFile || s.occurs(to)) {
+				!said && !respelled(from, to, tokens[i-1]) && (!implied || s.occurs(to) && distinction(tokens[j]) < 2 || setsValue().MatchString(text)) || !isFile && (!interchangeable(from, tokens[i], tokens[i+1:]) || !s.occurs(from)) || !joined && (isFile || s.occurs(to)) {
 				continue
 			}
 			score := 2 + distinction(tokens[j]) + distinction(tokens[i])

@@ -122,6 +122,10 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 			suspects = append(suspects, s.within(h.block, summary, s.evidenceRoom()/2))
 		}
 	}
+	if len(suspects) > 0 { // what the first suspect calls is the next one
+		callees := slices.DeleteFunc(s.definitionsUsedBy(suspects[0]), func(b block) bool { return b.name == "" })
+		suspects = slices.Concat(suspects[:1], callees, suspects[1:])
+	}
 	return suspects, prompt.TestFailure(test, summary+s.nearMisses(summary))
 }
 

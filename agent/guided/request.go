@@ -37,7 +37,7 @@ type request struct {
 }
 
 const (
-	changeVerbs = `re-?(?:create|do|implement|word|order|work|set)|build (?:an?|me)|accept|add|apply|break up|copy|guard|hook|kill|limit|reformat|shorten|simplify|split|translate|do the same|try (?:another|a different)|adjust|allow|append|bump|change|clean|comment|convert|correct|create|cut|decrease|define(?: an?| the| \w+\()|delete|disable|document|double|drop|edit|enable|ensure|expose|export|extend|extract|fill|fix|generate|halve|handle|ignore|implement|import|improve|include|increase|insert|lower|make|mend|mention|modify|move|patch|pin|prepend|put|raise|reduce|refactor|remove|rename|repair|replace|resolve|rewrite|save|set|solve|sort|stop|strip|support|swap|switch|turn|uncomment|update|upgrade|wire|wrap|write|get rid|get (?:it|them|the tests?|that|this)|give (?:the|it|\S+ an?)`
+	changeVerbs = `re-?(?:create|do|implement|word|order|work|set)|build (?:an?|me)|default to|keep .* (?:in step|in sync|up to date)|accept|add|apply|break up|copy|guard|hook|kill|limit|reformat|shorten|simplify|split|translate|do the same|try (?:another|a different)|adjust|allow|append|bump|change|clean|comment|convert|correct|create|cut|decrease|define(?: an?| the| \w+\()|delete|disable|document|double|drop|edit|enable|ensure|expose|export|extend|extract|fill|fix|generate|halve|handle|ignore|implement|import|improve|include|increase|insert|lower|make|mend|mention|modify|move|patch|pin|prepend|put|raise|reduce|refactor|remove|rename|repair|replace|resolve|rewrite|save|set|solve|sort|stop|strip|support|swap|switch|turn|uncomment|update|upgrade|wire|wrap|write|get rid|get (?:it|them|the tests?|that|this)|give (?:the|it|\S+ an?)`
 	runVerbs    = `running|grep \S+ for|time|profile|feed|pipe|start (?:the|it)|smoke.test|compute|call \w+\(.*|give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|verify|kick off|fire (?:off|up)|invoke|lint|benchmark|do an? (?:\S+ )?(?:dry.)?run|dry.run|do that|follow (?:it|that|them)|build|compile|count|execute|launch|re-?run|run|test|try|(?:check|verify|confirm|make sure) (?:that )?(?:it|they|the \w+) (?:still )?(?:works?|pass(?:es)?|builds?|compiles?)`
 	askVerbs    = `what|what['’]s|which|where|where['’]s|who|who['’]s|whose|when|why|how|tell|show|explain|describe|summari[sz]e|find|locate|list|search|grep|look|read|report|say|check|see|figure|work out|remind|print|let me know|give me|do you know|any idea|(?:point|get|walk|talk) me|point out|suggest|recommend|understand|describing|explaining|tl;dr|track down|trace|identify|compare|clarify|review|name the`
 	leadIns     = `(?:(?:please|pls|kindly|hey|hi|ok|okay|so|now|first|next|finally|also|then|just|and|but|quickly|afterwards|after that|go ahead and|let['’]s|help me|any chance (?:you|we) (?:could|can)|[^,]{1,60}, (?:can|could|would) you|(?:(?:would|do) you )?mind|would it be possible (?:for you )?to|yeah|yes|nice|great|alright|(?:can|could|would|will) (?:you|u|we)|i(?: need| want| would like|['’]d like) you to|(?:we|you|i) (?:need|have) to|(?:in|for|inside|under|once|after|when|if|at|on|according to) [^,]{1,60},|in \S+|[^,:]{1,40}:|[^, ]+(?: [^, ]+)?,)[, ]+)*`
@@ -46,6 +46,8 @@ const (
 var (
 	sentenceEnd = pattern(`[.!?;]+[ \t]+|\n+|\s[-–—]+\s`)
 	conjunction = pattern(`(?i)(?:,? (?:and then|and also|then|and|but)|,) `)
+	// apposition matches the middle of "in a.py and b.py, change x", where no order begins.
+	apposition  = pattern(`^[^, ]*[./][^, ]+,`)
 	subordinate = pattern(`(?i)\b(should|must|that|which|so)\b`)
 	startsWith  = func(verbs string) func(string) bool {
 		expression := pattern(`(?i)^\W*` + leadIns + `(?:` + verbs + `)(?:$|[\s,.:!?])`)
@@ -125,8 +127,8 @@ func parts(sentence string) []string {
 		joint := strings.Trim(plain[span[0]:span[1]], ", ")
 		newOrder := ordersChange(after) || mayOrderChange(after) || ordersRun(after) || forbids(after) || asks(after)
 		switch {
-		case !newOrder, strings.HasPrefix(after, "which "), strings.HasPrefix(after, "when "), strings.HasPrefix(after, "where "):
-		case classify(before) == stating && classify(plain[from:]) != stating, classify(before) == stating && classify(after) != stating && strings.Contains(after, ", ") && joint == "and":
+		case !newOrder, apposition().MatchString(after), strings.HasPrefix(after, "which "), strings.HasPrefix(after, "when "), strings.HasPrefix(after, "where "):
+		case joint == "" && classify(before) == stating && classify(plain[from:]) != stating:
 		case (joint == "and" || joint == "") && subordinate().MatchString(before) && classify(before) != asking && !ordersRun(after) && !refersBack().MatchString(after):
 		default:
 			found, from = append(found, sentence[from:span[0]]+". "), span[1]
@@ -152,7 +154,7 @@ func classify(text string) kind {
 		return stating // pasted output or code
 	case mayOrderChange(plain) && !asks(plain):
 		return wishing
-	case forbids(plain):
+	case forbids(plain) && !ordersChange(plain):
 		return forbidding
 	case ordersRun(plain) && !ordersChange(plain), startsWithCommand(text):
 		return running
