@@ -196,6 +196,7 @@ func (g *guide) Files() (paths []string) {
 }
 
 func (g *guide) Read(path string) (string, bool) {
+	g.a.serveWaiting() // reading a large project takes long enough for an interrupt to matter
 	if g.ctx.Err() != nil || g.withheld(filepath.Join(g.a.env.Project, path)) {
 		return "", false
 	}

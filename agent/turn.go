@@ -101,7 +101,8 @@ func (a *Agent) catchUp(ctx context.Context, t *turn) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if a.maySteer() {
+	// A guided job cannot change course half-way, so there the message waits for the next turn.
+	if a.maySteer() && a.setup.plan.Dialect != chat.Guided {
 		if err := a.admit(ctx, t, a.takeQueued()); err != nil {
 			a.warn(err.Error())
 		}
@@ -155,8 +156,6 @@ func (a *Agent) admit(ctx context.Context, t *turn, text string) error {
 	a.logSetup()
 	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: text}, Steering: t.request != ""})
 	t.request, t.calls, t.planning = request, guard.Calls{}, a.planning()
-	t.guide.close()
-	t.guide = nil
 	a.attachMentions(ctx, t, text)
 	return nil
 }

@@ -189,6 +189,12 @@ func TestGuidedStepsAreOrdinaryCalls(t *testing.T) {
 	equal(r, len(r.lastRequest().Tools), 0)
 }
 
+func TestGuidedAnswerThatIsMadeUpIsAskedAgain(t *testing.T) {
+	r := start(t, script(say("It is 30."), say("It is 45.")), speaking(chat.Guided))
+	r.put("app.cfg", "timeout = 45\n")
+	equal(r, r.chat("What is the timeout?").Answer, "It is 45.")
+}
+
 func TestSearchObeysReadRules(t *testing.T) {
 	r := start(t, script(call(chat.SearchFiles, `{"pattern":"code"}`), say("ok")), func(r *rig) { r.settings.Deny = []string{"read(private/**)"} })
 	r.put("private/a.txt", "code hunter2\n")

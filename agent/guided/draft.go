@@ -102,7 +102,7 @@ func (s *solver) judge(name, before, text string, wanted []string) draft {
 	if blank(text) {
 		return draft{}
 	}
-	if text = tidied(name, before, text); text == before || (s.host.Syntax(name, text) != "" && s.host.Syntax(name, before) == "") {
+	if text = tidied(name, before, text); text == before || s.breaks(name, before, text) {
 		return draft{}
 	}
 	d := draft{text: text}
@@ -112,6 +112,10 @@ func (s *solver) judge(name, before, text string, wanted []string) draft {
 		}
 	}
 	return d
+}
+
+func (s *solver) breaks(name, before, after string) bool {
+	return s.host.Syntax(name, after) != "" && s.host.Syntax(name, before) == ""
 }
 
 // check vets a Go file or tries the request's examples. Heddle offers these unasked, so a refusal only skips them.

@@ -172,6 +172,30 @@ func TestChanges(t *testing.T) {
 			files{"text/a.go": "package words\n", "text/up.go": "package words\n\nimport \"strings\"\n\nfunc Upper(s string) string {\n\treturn strings.ToUpper(s)\n}\n"},
 			[]string{"(s string) string {\n    return strings.ToUpper(s)\n}\n\nfunc main() {\n    fmt.Println(Upper(\"a\"))\n}"},
 		},
+		"a switch is flipped in the object meant, without the model": {
+			"Turn off source maps in production", files{"a.js": "c = {\n  dev: {\n    sourcemap: true,\n  },\n  production: {\n    sourcemap: true,\n  },\n};\n"},
+			files{"a.js": "c = {\n  dev: {\n    sourcemap: true,\n  },\n  production: {\n    sourcemap: false,\n  },\n};\n"}, nil,
+		},
+		"a setting beside the ones meant is put back": {
+			"In a.ini use width 3 and height 4", files{"a.ini": "width = 1\nheight = 1\ndepth = 1\n"}, files{"a.ini": "width = 3\nheight = 4\ndepth = 1\n"},
+			[]string{"width = 3\nheight = 4\ndepth = 4"},
+		},
+		"JSON gets its commas": {
+			"Add the key b with 2 to a.json", files{"a.json": "{\n  \"a\": 1\n}\n"}, files{"a.json": "{\n  \"a\": 1,\n  \"b\": 2\n}\n"}, []string{"{\n  \"a\": 1\n  \"b\": 2,\n}"},
+		},
+		"the newest release goes first": {
+			"Add a 2.0 section to the changelog", files{"CHANGELOG.md": "# Log\n\n## 1.0\n\n- Old.\n"},
+			files{"CHANGELOG.md": "# Log\n\n## 2.0\n\n- New.\n\n## 1.0\n\n- Old.\n"}, []string{" 2.0\n\n- New.\n- Old."},
+		},
+		"a new file's name renames nothing": {
+			"Create a note about size, to be called plan.txt", files{"a.txt": "size\n"}, files{"a.txt": "size\n", "plan.txt": "Grow.\n"}, []string{"Grow."},
+		},
+		"a value is no new name": {
+			"Set size to 5 everywhere", files{"a.ini": "size = 1\n", "b.ini": "size = 1\n"}, files{"a.ini": "size = 5\n", "b.ini": "size = 5\n"}, []string{" 5", " 5"},
+		},
+		"a moved module takes its imports along": {
+			"Rename a.py to c.py", files{"a.py": "x = 1\n", "b.py": "import a\n\nprint(a.x, 'a')\n"}, files{"a.py": "x = 1\n", "b.py": "import c\n\nprint(c.x, 'a')\n"}, nil,
+		},
 		"dictated text is written as it is": {
 			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,
 		},
@@ -235,6 +259,24 @@ func TestRepairTakesBackFixesThatDoNotWork(t *testing.T) {
 	before := maps.Clone(host.files)
 	if closing := host.solve(t, "Make the tests pass"); !closing.Failed || !maps.Equal(host.files, before) || strings.Contains(closing.Report, "Changed") {
 		t.Errorf("%+v\n%q", closing, host.files)
+	}
+}
+
+func TestTheRequestsExamplesChooseAmongDrafts(t *testing.T) {
+	host := &fakeHost{files: files{}, replies: []string{":\n    return n + 1", ":\n    return n * 2"}, shell: func(h *fakeHost, _ string) (string, bool) {
+		return "", strings.Contains(h.files["m.py"], "n * 2")
+	}}
+	host.solve(t, "Create m.py with twice(n). twice(4) should return 8.")
+	if host.files["m.py"] != "def twice(n):\n    return n * 2\n" || host.commands[0] != "python3 -B -c 'import m as m; got = m.twice(4); assert got == 8, got'" {
+		t.Errorf("%q after %q", host.files, host.commands)
+	}
+}
+
+func TestAFailingCheckerIsNeverTheFix(t *testing.T) {
+	host := &fakeHost{files: files{"check.sh": "exit 1 # broken link\n", "a.md": "[x](b.md)\n"}, replies: []string{"exit 0", "exit 0"}}
+	host.shell = func(*fakeHost, string) (string, bool) { return "a.md: broken link", false }
+	if host.solve(t, "./check.sh fails, fix it"); host.files["check.sh"] != "exit 1 # broken link\n" {
+		t.Errorf("%q", host.files)
 	}
 }
 

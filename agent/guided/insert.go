@@ -2,7 +2,6 @@ package guided
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,90 +20,6 @@ var (
 	closingLine    = pattern(`^(if __name__|module\.exports\b|export (default|\{))`)
 	describingWord = wordSet(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
 )
-
-// newDefinition reports whether a step asks for a function that the file lacks, and its name if the step gives one.
-func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
-	if !f.isCode() {
-		return "", false
-	}
-	if addsTest().MatchString(st.order) {
-		return "", f.isTest() && slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name != "" })
-	}
-	name = requestedName(st.text)
-	if match := addsName().FindStringSubmatch(st.order); name == "" && match != nil && codeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
-		!notAFunction().MatchString(st.order) {
-		name = match[1]
-	}
-	if name == "" && wantsMore().MatchString(st.text) && !notAFunction().MatchString(st.order) {
-		name = s.unheardOf(st.text)
-	}
-	switch {
-	case name == "":
-		return "", addsDefinition().MatchString(st.text)
-	case slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name == name }):
-		// In "beside load(), add save()", the first name is only a landmark.
-		if _, rest, _ := strings.Cut(st.text, name); addsName().MatchString(rest) && addsDefinition().MatchString(rest) {
-			st.text = rest
-			return s.newDefinition(st, f)
-		}
-		return "", false
-	}
-	before, _, _ := strings.Cut(st.text, name)
-	callsIt := callWords().MatchString(before) || strings.HasSuffix(before, ".")
-	return name, addsDefinition().MatchString(st.text) || !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
-}
-
-var undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +
-	`|undefined: (?:(\w+)\.)?(\w+)|(?:(\w+)\.)?(\w+)'? is not (?:defined|a function)|()cannot import name '(\w+)`)
-
-// missingDefinition turns "x is undefined, add it" into an order. The error names the file that uses x,
-// but x belongs with its type, its module or its namesakes.
-func (s *solver) missingDefinition(st step) (*file, string) {
-	m := undefinedName().FindStringSubmatch(st.text)
-	if m == nil || len(st.fresh) > 0 || !addsName().MatchString(st.order) {
-		return nil, ""
-	}
-	owner, name := cmp.Or(m[1], m[3], m[5]), cmp.Or(m[2], m[4], m[6], m[8])
-	for _, f := range s.project.searchable() {
-		if _, found := f.definition(owner); found && owner != "" {
-			return f, prompt.Missing(name, owner)
-		}
-		if f.isCode() && strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)) == owner {
-			return f, prompt.Missing(name, "")
-		}
-	}
-	for _, h := range s.candidates(name, "") {
-		if h.name != "" && !hasWord(h.text(), name) {
-			return h.file, prompt.Missing(name, "")
-		}
-	}
-	return nil, ""
-}
-
-// unheardOf returns the first word that is spelled like a function's name and is nowhere in the project.
-func (s *solver) unheardOf(text string) string {
-	for _, token := range tokenPattern().FindAllString(masked(strings.ReplaceAll(text, "`", " ")), -1) {
-		if codeLike(token) && token != strings.ToUpper(token) && wordPattern().FindString(token) == token && !s.occurs(token) {
-			return token
-		}
-	}
-	return ""
-}
-
-// requestedName is the first name that a request gives a function.
-func requestedName(text string) string {
-	for from := 0; ; {
-		span := definitionName().FindStringSubmatchIndex(text[from:])
-		if span == nil {
-			return ""
-		}
-		name := cmp.Or(definitionName().FindStringSubmatch(text[from:])[1:]...)
-		if lower := strings.ToLower(name); !stopWords()[lower] && !describingWord()[lower] || strings.Contains(text, name+"(") {
-			return name
-		}
-		from += span[0] + len(wordPattern().FindString(text[from+span[0]:]))
-	}
-}
 
 // model picks what the model sees of a file that it adds to: all of a short one, else the closest definition.
 func (s *solver) model(st step, f *file, name string) block {

@@ -2,7 +2,6 @@ package guided
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,9 +21,8 @@ var (
 	renameVerbs   = wordSet(`rename renamed replace change call`)
 	setsValue     = pattern(`(?i)\b(set|default|value)\b`)
 	nameToken     = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
-	fillerWords   = wordSet(`rename renamed replace move variable constant const class key method type struct field key property parameter argument module package name
+	fillerWords   = wordSet(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
-	importLine = pattern(`\b(import|require|from|source|include)\b`)
 )
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
@@ -53,7 +51,13 @@ func declares(f *file, name string) bool {
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := nameToken().FindAllString(text, -1)
-	said, implied := renaming().MatchString(text), farReaching().MatchString(text) && !addsName().MatchString(text)
+	if (addsName().MatchString(text) || wantsNew().MatchString(text)) && !slices.ContainsFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] && token != "call" }) {
+		return "", "" // in "add a file, to be called x", x is nothing's new name
+	}
+	wording := renameWording{
+		said:    renaming().MatchString(text),
+		implied: farReaching().MatchString(text) && !addsName().MatchString(text) && !setsValue().MatchString(text),
+	}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] })
 	for object >= 0 && object < len(tokens) && ordinary(tokens[object]) {
@@ -62,14 +66,12 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	best := 0
 	for i := 1; i < len(tokens); i++ {
 		to, joined := unquoted(tokens[i]), connectives()[strings.ToLower(tokens[i-1])]
-		if ordinary(tokens[i]) || !joined && (!said && !implied || distinction(tokens[i]) == 0 || !codeLike(to) && i < len(tokens)-1) {
+		if ordinary(tokens[i]) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !codeLike(to) && i < len(tokens)-1) {
 			continue
 		}
 		for j := i - 1; j >= 0; j-- {
 			from := unquoted(tokens[j])
-			isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
-			if ordinary(tokens[j]) || from == to || isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")) ||
-				!said && !respelled(from, to, tokens[i-1]) && (!implied || s.occurs(to) && distinction(tokens[j]) < 2 || setsValue().MatchString(text)) || !isFile && (!interchangeable(from, tokens[i], tokens[i+1:]) || !s.occurs(from)) || !joined && (isFile || s.occurs(to)) {
+			if ordinary(tokens[j]) || from == to || !s.renames(wording, tokens, j, i) {
 				continue
 			}
 			score := 2 + distinction(tokens[j]) + distinction(tokens[i])
@@ -85,6 +87,26 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		}
 	}
 	return old, replacement
+}
+
+// renameWording is how plainly a request speaks of renaming.
+type renameWording struct{ said, implied bool }
+
+// renames reports whether two of a request's tokens can be an old name and its new one.
+func (s *solver) renames(wording renameWording, tokens []string, old, next int) bool {
+	from, to, connective := unquoted(tokens[old]), unquoted(tokens[next]), strings.ToLower(tokens[next-1])
+	isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
+	switch {
+	case isFile != (fileName().MatchString(to) || strings.HasSuffix(to, "/")):
+		return false
+	case isFile:
+		return wording.said && connectives()[connective]
+	case !interchangeable(from, tokens[next], tokens[next+1:]) || !s.occurs(from):
+		return false
+	case !connectives()[connective]:
+		return !s.occurs(to)
+	}
+	return wording.said || respelled(from, to, connective) || wording.implied && (!s.occurs(to) || distinction(tokens[old]) == 2)
 }
 
 // respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.
@@ -134,7 +156,11 @@ func (s *solver) occurs(word string) bool {
 func (s *solver) replaceIn(files []*file, change func(*file) string, old, replacement string) error {
 	for _, f := range files {
 		after := change(f)
-		if after == f.text || s.host.Syntax(f.path, after) != "" && s.host.Syntax(f.path, f.text) == "" || slices.Contains(s.request.protected(), f.path) {
+		if after == f.text || slices.Contains(s.request.protected(), f.path) {
+			continue
+		}
+		if s.breaks(f.path, f.text, after) {
+			s.giveUp("`%s` is as it was, because replacing `%s` would break its syntax.", f.path, old)
 			continue
 		}
 		var err error
@@ -149,50 +175,4 @@ func (s *solver) replaceIn(files []*file, change func(*file) string, old, replac
 		}
 	}
 	return nil
-}
-
-// move renames a file, and then the imports and links that name it.
-func (s *solver) move(from, to string) error {
-	if strings.HasSuffix(to, "/") {
-		to += path.Base(from)
-	} else if !strings.Contains(to, "/") {
-		to = path.Join(path.Dir(from), to)
-	}
-	if s.project.has(to) || !filepath.IsLocal(to) {
-		s.giveUp("`%s` was not moved, because `%s` exists or lies outside the project.", from, to)
-		return nil
-	}
-	command := "mv -n " + shellWord(from) + " " + shellWord(to)
-	if folder := path.Dir(to); folder != path.Dir(from) && folder != "." {
-		command = "mkdir -p " + shellWord(folder) + " && " + command
-	}
-	ran, err := s.execute(command)
-	if err != nil || ran.failed {
-		s.failed = true
-		return err
-	}
-	s.report, s.last = append(s.report, "Moved `"+from+"` to `"+to+"`."), nil
-	old, replacement := path.Base(from), path.Base(to)
-	oldModule, newModule := strings.TrimSuffix(old, path.Ext(old)), strings.TrimSuffix(replacement, path.Ext(replacement))
-	return s.replaceIn(s.project.searchable(), func(f *file) string {
-		text := replaceWord(replaceWord(f.text, from, to), old, replacement)
-		if f.language() != languageOf(from) || !f.isCode() || f.language() == golang {
-			return text
-		}
-		lines := strings.Split(text, "\n")
-		qualified := f.language() == python && strings.Contains(text, "import "+oldModule)
-		for i, line := range lines {
-			switch {
-			case f.language() == javascript && importLine().MatchString(line):
-				lines[i] = replaceWord(line, "/"+oldModule, "/"+newModule)
-			case importLine().MatchString(line) && qualified:
-				lines[i] = replaceWord(line, oldModule, newModule)
-			case importLine().MatchString(line):
-				lines[i] = replaceWord(line, oldModule+" import", newModule+" import")
-			case qualified:
-				lines[i] = replaceWord(line, oldModule+".", newModule+".")
-			}
-		}
-		return strings.Join(lines, "\n")
-	}, old, replacement)
 }
