@@ -176,7 +176,9 @@ var (
 // candidates ranks the places that a change could be meant for. Tests and prose come last unless the order is about them.
 func (s *solver) candidates(text, order string) []hit {
 	const unlikely = 0.4
-	files := slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return slices.Contains(s.request.protected(), f.path) })
+	files := slices.DeleteFunc(s.project.searchable(), func(f *file) bool {
+		return slices.Contains(s.request.protected(), f.path) || f.isTest() && aboutFailure().MatchString(order)
+	})
 	hits := rank(files, text)
 	for i, h := range hits {
 		if h.file.isTest() != addsTest().MatchString(order) || h.file.isProse() && !aboutDocs().MatchString(order) {

@@ -139,7 +139,13 @@ func (s *solver) knownCommand(st step) string {
 	case aboutBuild().MatchString(st.order) && script == "" && s.project.has("go.mod"):
 		return "go vet ./..."
 	case script != "" && !takesInput().MatchString(order) && !strings.Contains(order, "dry") && ordersRun(order) && !strings.Contains(strings.ToLower(order), "count"):
-		return s.launcher(script)
+		commands := []string{s.launcher(script)}
+		for _, other := range named {
+			if strings.Contains(st.order, " and "+other) && s.launcher(other) != "" {
+				commands = appendNew(commands, s.launcher(other))
+			}
+		}
+		return strings.Join(commands, "; ")
 	}
 	return ""
 }

@@ -125,7 +125,7 @@ func (s *solver) rewriter(place block, request, failure string) drafter {
 func (s *solver) fenced(messages []chat.Message, tokens, attempt int) (string, error) {
 	fence, begun := prompt.OpenFence(messages)
 	text, cut, err := s.host.Ask(Question{Messages: messages, Stop: []string{"\n" + fence}, Tokens: tokens, Attempt: attempt})
-	if cut || err != nil {
+	if cut || err != nil || blank(text) {
 		return "", err
 	}
 	// Not every server continues a begun answer; a model that starts again writes the fence and the opening itself.

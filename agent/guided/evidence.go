@@ -38,7 +38,7 @@ func (s *solver) matches(question step) []block {
 		files = s.project.searchable()
 	}
 	hits := rank(files, text)
-	if len(hits) > 0 && hasWord(text, hits[0].name) && codeLike(hits[0].name) && asksDefinition().MatchString(text) {
+	if len(hits) > 0 && asksDefinition().MatchString(text) && slices.ContainsFunc(hits[0].names(), func(name string) bool { return codeLike(name) && hasWord(text, name) }) {
 		hits = hits[:1]
 	}
 	// In a large project some word of any question occurs somewhere.

@@ -196,6 +196,9 @@ func TestChanges(t *testing.T) {
 		"a moved module takes its imports along": {
 			"Rename a.py to c.py", files{"a.py": "x = 1\n", "b.py": "import a\n\nprint(a.x, 'a')\n"}, files{"a.py": "x = 1\n", "b.py": "import c\n\nprint(c.x, 'a')\n"}, nil,
 		},
+		"one order makes two files": {
+			`Create a.txt containing "one" and b.txt containing "two"`, files{}, files{"a.txt": "one\n", "b.txt": "two\n"}, nil,
+		},
 		"dictated text is written as it is": {
 			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,
 		},

@@ -2,7 +2,6 @@ package guided
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ type hit struct {
 
 // query is a text to find places for, with rarer words weighing more.
 type query struct {
+	terms   []string
 	weights map[string]float64
 	// words are the text's whole words, and exact those of its phrases and names that should appear verbatim.
 	words map[string]bool
@@ -39,6 +39,7 @@ func rank(files []*file, text string) []hit {
 		}
 	}
 	terms := keywords(text)
+	q.terms = terms
 	var hits []hit
 	var blockStems []map[string]bool
 	for _, f := range likeliest(files, terms) {
@@ -78,9 +79,9 @@ func holds(set map[string]bool, term string) bool {
 }
 
 func (q query) score(b block, set map[string]bool) float64 {
-	pathStems, nameStems := stems(b.file.path), stems(b.name)
+	pathStems := stems(b.file.path)
 	score := 0.0
-	for _, term := range slices.Sorted(maps.Keys(q.weights)) {
+	for _, term := range q.terms {
 		weight := q.weights[term]
 		if holds(set, term) {
 			score += weight
@@ -88,19 +89,27 @@ func (q query) score(b block, set map[string]bool) float64 {
 		if holds(pathStems, term) {
 			score += weight * pathShare
 		}
-		if holds(nameStems, term) {
-			score += weight / float64(len(nameStems))
-		}
 	}
 	for _, phrase := range q.exact {
 		if hasWord(b.text(), phrase) {
 			score += exactBonus
 		}
 	}
-	if q.words[b.name] && !stopWords()[b.name] {
-		score += definesBonus
+	// What a block defines counts for more than what it merely uses.
+	defined := 0.0
+	for _, name := range b.names() {
+		parts, bonus := stems(name), 0.0
+		for _, term := range q.terms {
+			if holds(parts, term) {
+				bonus += q.weights[term] / float64(len(parts))
+			}
+		}
+		if q.words[name] && !stopWords()[name] && (b.name != "" || codeLike(name)) {
+			bonus += definesBonus
+		}
+		defined = max(defined, bonus)
 	}
-	return score
+	return score + defined
 }
 
 // likeliest narrows a large project by plain substring counts, which are cheap.

@@ -106,7 +106,8 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 	case !connectives()[connective]:
 		return !s.occurs(to)
 	}
-	return wording.said || respelled(from, to, connective) || wording.implied && (!s.occurs(to) || distinction(tokens[old]) == 2)
+	bothQuoted := from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
+	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.occurs(to) || distinction(tokens[old]) == 2)
 }
 
 // respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.

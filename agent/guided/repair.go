@@ -59,9 +59,12 @@ func (s *solver) repair(st step) error {
 		// Two tries in three go to the likeliest place, and they come in runs so that the server's cache serves them.
 		suspect := suspects[[...]int{0, 0, 0, 0, 1, 1, 0, 0, 2}[attempt]%len(suspects)]
 		f, changedBefore := suspect.file, slices.Clone(s.changed)
-		text, err := s.rewriter(suspect, st.text, evidence)(attempt)
-		if err != nil {
-			return err
+		text := tidied(f.path, "", f.text) // a missing or spare import needs no model
+		if text == f.text || slices.Contains(tried, text) {
+			var err error
+			if text, err = s.rewriter(suspect, st.text, evidence)(attempt); err != nil {
+				return err
+			}
 		}
 		fix := s.judge(f.path, f.text, text, nil)
 		if fix.text == "" || slices.Contains(tried, fix.text) {
@@ -101,6 +104,11 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 	named, _ := s.project.named(summary)
 	checker, _ := s.project.named(s.last.command)
 	hits := s.candidates(strings.Join([]string{st.text, summary, test}, "\n"), "")
+	for _, b := range blamed {
+		if !slices.ContainsFunc(hits, func(h hit) bool { return h.block == b }) {
+			hits = append(hits, hit{block: b, score: 1})
+		}
+	}
 	for i, h := range hits {
 		const pointedAt = 2
 		if slices.Contains(st.files, h.file.path) && !slices.Contains(checker, h.file.path) || slices.Contains(named, h.file.path) {

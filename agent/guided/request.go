@@ -41,6 +41,8 @@ var (
 	conjunction = pattern(`(?i)(?:,? (?:and then|and also|then|and|but)|,) `)
 	// apposition matches the middle of "in a.py and b.py, change x", where no order begins.
 	apposition  = pattern(`^[^, ]*[./][^, ]+,`)
+	anotherFile = pattern(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|\W*$)`)
+	creates     = startsWith(`create|write|make an?`)
 	subordinate = pattern(`(?i)\b(should|must|that|which|so)\b`)
 	fileName    = pattern(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|LICEN[CS]E|CODEOWNERS|Procfile|VERSION)$`)
 	dotFile     = pattern(`(?i)\b(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)\b`)
@@ -95,20 +97,22 @@ func sentences(text string) []string {
 // parts splits a sentence where a second order begins. In "it should read x and write y", none does.
 func parts(sentence string) []string {
 	var found []string
-	plain, from := masked(sentence), 0
+	plain, from, verb := masked(sentence), 0, "" // verb is the one that "create a.txt and b.txt" leaves out
 	for _, span := range conjunction().FindAllStringIndex(plain, -1) {
 		before, after := plain[from:span[0]], plain[span[1]:]
 		joint := strings.Trim(plain[span[0]:span[1]], ", ")
 		newOrder := ordersChange(after) || mayOrderChange(after) || ordersRun(after) || forbids(after) || asks(after)
 		switch {
+		case anotherFile().MatchString(after) && creates(verb+before):
+			found, from, verb = append(found, verb+sentence[from:span[0]]+". "), span[1], "Create "
 		case !newOrder, apposition().MatchString(after), strings.HasPrefix(after, "which "), strings.HasPrefix(after, "when "), strings.HasPrefix(after, "where "):
 		case joint == "" && classify(before) == stating && classify(plain[from:]) != stating:
 		case (joint == "and" || joint == "") && subordinate().MatchString(before) && classify(before) != asking && !ordersRun(after) && !refersBack().MatchString(after):
 		default:
-			found, from = append(found, sentence[from:span[0]]+". "), span[1]
+			found, from, verb = append(found, verb+sentence[from:span[0]]+". "), span[1], ""
 		}
 	}
-	return append(found, sentence[from:])
+	return append(found, verb+sentence[from:])
 }
 
 // refersBack matches an order about what was just made, such as "use it in main.go".
