@@ -55,25 +55,43 @@ func (s *solver) change(st step) error {
 			}
 		}
 	}
-	if settings := s.meantSettings(st, s.settingFiles(st)); len(settings) > 0 {
-		for _, at := range settings {
-			at.file = s.project.file(at.file.path)
-			if err := s.set(st, at); err != nil {
-				return err
-			}
+	return s.alter(st)
+}
+
+// alter changes files that exist: by one setting's value where that is all it takes, else by a rewrite.
+func (s *solver) alter(st step) error {
+	if len(st.files) <= 1 {
+		if settings := s.meantSettings(st, s.settingFiles(st)); len(settings) > 0 {
+			return s.setAll(st, settings)
 		}
-		return nil
 	}
 	targets, err := s.targets(st)
 	if len(targets) == 0 && err == nil {
 		s.giveUp("No file that fits the request was found. Name the file, or mention it with @.")
 	}
 	for _, target := range targets {
-		if err = s.edit(st, target); err != nil {
+		if settings := s.meantSettings(st, []*file{target}); len(st.files) > 1 && len(settings) > 0 && !addsDefinition().MatchString(st.text) {
+			err = s.setAll(st, settings)
+		} else {
+			err = s.edit(st, target)
+		}
+		if err != nil {
 			break
 		}
 	}
 	return err
+}
+
+func (s *solver) setAll(st step, settings []setting) error {
+	for _, at := range settings {
+		if at.file = s.project.file(at.file.path); at.file == nil {
+			continue
+		}
+		if err := s.set(st, at); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // settingFiles are the files in which a step may mean a setting: those that it names, else the likely ones.
@@ -82,8 +100,6 @@ func (s *solver) settingFiles(st step) []*file {
 	switch {
 	case addsDefinition().MatchString(st.text) || ownPlace().MatchString(st.order) && len(ordered) == 0:
 		return nil
-	case len(ordered) > 0:
-		return s.open(ordered)
 	case len(st.files) > 0:
 		return s.open(st.files)
 	}
@@ -170,7 +186,7 @@ func (s *solver) fewFiles() []hit {
 var (
 	aboutDocs  = pattern(`(?i)\b(readme|docs?|documentation|changelog|notes?|guide|manual|typo|list|page|spell\w*)\b`)
 	aboutValue = pattern(`(?i)\d|\b(default|setting|config\w*|enable|disable|turn|true|false)\b`)
-	holdsValue = pattern(`(?m)[=:]\s*(["'\d\[]|[Tt]rue|[Ff]alse)`)
+	holdsValue = pattern(`(?m)[=:]\s*(["'\d\[]|true|True|false|False)`)
 )
 
 // candidates ranks the places that a change could be meant for. Tests and prose come last unless the order is about them.

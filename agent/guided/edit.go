@@ -35,6 +35,8 @@ func (s *solver) edit(st step, f *file) error {
 		write = s.inserter(place, st, name)
 	} else if sections := f.sections(); len(sections) > 0 && addsSection().MatchString(st.order) {
 		place, write = sections[0], s.sectionWriter(sections, st)
+	} else if place.name != "" && removesDefinition(st.order, place.name) {
+		write = func(int) (string, error) { return place.removed(), nil }
 	} else if appends().MatchString(st.order) && !f.isCode() && len(quotes(st.order)) == 1 {
 		write = func(int) (string, error) { return appendLine(f, quotes(st.order)[0]), nil }
 	} else if tested, err := s.failsItsTests(st, place); err != nil {
@@ -147,6 +149,19 @@ func (b block) replaced(lines []string) string {
 		text = strings.TrimSuffix(text, "\n")
 	}
 	return text
+}
+
+// removesDefinition reports whether an order is to delete a whole function, which a model cannot say by rewriting it.
+func removesDefinition(order, name string) bool {
+	return pattern("(?i)\\b(remove|delete|drop) (the )?((unused|old|dead) )?((function|method|helper) )?`?" + name + "(\\(\\))?`?( (function|method|helper))?( from| in|\\W*$)")().MatchString(order)
+}
+
+// removed returns the file's text without the block and the gap before it.
+func (b block) removed() string {
+	for b.start > 0 && blank(b.file.lines[b.start-1]) {
+		b.start--
+	}
+	return b.replaced(nil)
 }
 
 var bullet = pattern(`^\s*[-*] (\[[ x]\] )?`)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	value = `-?\d+(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|\[[^\n]*?\]+|\{[^\n]*?\}|[Tt]rue|[Ff]alse|None|null`
+	value = `-?\d+(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|\[[^\n]*?\]+|\{[^\n]*?\}|true|True|false|False|None|null`
 	tick  = "`?"
 )
 

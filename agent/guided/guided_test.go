@@ -199,6 +199,12 @@ func TestChanges(t *testing.T) {
 		"one order makes two files": {
 			`Create a.txt containing "one" and b.txt containing "two"`, files{}, files{"a.txt": "one\n", "b.txt": "two\n"}, nil,
 		},
+		"a function goes when that is the order": {
+			"Remove the unused function b from a.py", files{"a.py": "def a():\n    return 1\n\n\ndef b():\n    return 2\n"}, files{"a.py": "def a():\n    return 1\n"}, nil,
+		},
+		"sorting may reorder lines but not lose them": {
+			"Sort a.txt", files{"a.txt": "c\na\nb\n"}, files{"a.txt": "a\nb\nc\n"}, []string{"a\nb", "a\nb\nc"},
+		},
 		"dictated text is written as it is": {
 			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,
 		},

@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|sort|move|reorder|simplify|refactor|rewrite)\b`)
+	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite)\b`)
+	reorders      = pattern(`(?i)\b(sort|move|reorder|swap|alphabeti\w+)\b`)
 	fixes         = pattern(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
 	aboutComments = pattern(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
 	aboutLayout   = pattern(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
@@ -26,6 +27,12 @@ func merge(b block, rewrite []string, request string) []string {
 		comments: aboutComments().MatchString(request) || b.file.isProse(), layout: aboutLayout().MatchString(request),
 	}
 	rewrite = m.tidy(b, rewrite)
+	if len(trimBlank(rewrite)) == 0 {
+		return old
+	}
+	if reorders().MatchString(request) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(rewrite))) {
+		return rewrite
+	}
 	pairs := align(m.keys(old), m.keys(rewrite))
 	var out []string
 	i, j := 0, 0

@@ -74,19 +74,24 @@ func (s *solver) renamed(text string) (old, replacement string) {
 			if ordinary(tokens[j]) || from == to || !s.renames(wording, tokens, j, i) {
 				continue
 			}
-			score := 2 + distinction(tokens[j]) + distinction(tokens[i])
-			if j == object || j > 0 && tokens[j-1] == "from" {
-				score += 3
-			}
-			if j > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[j-1]) && j != object {
-				score--
-			}
-			if score > best {
+			if score := prominence(tokens, j, object) + distinction(tokens[i]); score > best {
 				old, replacement, best = from, to, score
 			}
 		}
 	}
 	return old, replacement
+}
+
+// prominence is how likely a token is to be the old name, by its spelling and its place.
+func prominence(tokens []string, at, object int) int {
+	score := 2 + distinction(tokens[at])
+	switch {
+	case at == object || at > 0 && tokens[at-1] == "from":
+		score += 3
+	case at > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[at-1]):
+		score--
+	}
+	return score
 }
 
 // renameWording is how plainly a request speaks of renaming.

@@ -54,6 +54,8 @@ func (s *solver) repair(st step) error {
 	if err := s.read(suspects[0]); err != nil {
 		return err
 	}
+	// An error that the user pasted is in the evidence already.
+	request := joinLines(slices.DeleteFunc(splitLines(st.text), func(line string) bool { return strings.Contains(failure.output, strings.TrimSpace(line)) }))
 	var tried []string
 	for attempt := range repairAttempts {
 		// Two tries in three go to the likeliest place, and they come in runs so that the server's cache serves them.
@@ -62,7 +64,7 @@ func (s *solver) repair(st step) error {
 		text := tidied(f.path, "", f.text) // a missing or spare import needs no model
 		if text == f.text || slices.Contains(tried, text) {
 			var err error
-			if text, err = s.rewriter(suspect, st.text, evidence)(attempt); err != nil {
+			if text, err = s.rewriter(suspect, request, evidence)(attempt); err != nil {
 				return err
 			}
 		}

@@ -22,7 +22,7 @@ type setting struct {
 var (
 	settingLine = pattern(`^(\s*(?:- )?(?:(?:export )?(?:const|let|var|export|ENV) )?["']?([A-Za-z_][\w.-]*)["']?(?:\s+[\w.]+)?\s*(?::=|=|:)\s*)` +
 		`([^\s#{(].*?)([,;]?(?:\s+(?:#|//) .*)?)$`)
-	literalValue = pattern(`^(-?\d|["'\[]|[Tt]rue$|[Ff]alse$|None$|null$|\w+\.[A-Z]\w*$)`)
+	literalValue = pattern(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// genericParts say what kind of value a key holds, which requests tend to leave out.
 	genericParts = wordSet(`max min default num number count enabl enabled is us on ms sec second minut hour day mb kb byt valu of per`)
 	restructures = pattern(`(?i)\b(add|append|insert|include|allow|remove|delete|drop|comment|rename|new|as well|also)\b`)
@@ -115,7 +115,7 @@ func (r spoken) rate(s setting) float64 {
 
 // meantSettings returns the one setting whose value a step changes, or the same one in several files if it says so.
 func (s *solver) meantSettings(st step, files []*file) []setting {
-	said := listen(withoutNames(st.earlier+st.text, files))
+	said := listen(withoutNames(st.earlier+st.text, s.open(st.files)))
 	var rated []setting
 	for _, f := range files {
 		for _, candidate := range f.settings() {
@@ -130,7 +130,7 @@ func (s *solver) meantSettings(st step, files []*file) []setting {
 		return nil
 	}
 	best := rated[0]
-	if inEveryFile().MatchString(st.text) || len(st.files) > 1 && len(files) == len(st.files) {
+	if inEveryFile().MatchString(st.text) {
 		return slices.DeleteFunc(rated, func(other setting) bool {
 			return other.key != best.key || other.score < best.score-1 && (other.file == best.file || other.value != best.value)
 		})
