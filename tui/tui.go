@@ -48,7 +48,8 @@ func Run(ctx context.Context, options Options) error {
 	}()
 
 	// The renderer's rate only bounds how soon a key is echoed: listen paces what the agent causes.
-	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	const rendererRate = 90
+	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(rendererRate)).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return nil
 	}

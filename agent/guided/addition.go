@@ -38,7 +38,9 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 	}
 	before, _, _ := strings.Cut(st.text, name)
 	callsIt := callWords().MatchString(before) || strings.HasSuffix(before, ".")
-	return name, addsDefinition().MatchString(st.text) || !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
+	// In "the unused function f", the word before "function" is no name.
+	spelled := strings.Contains(st.text, name+"(") || wantsMore().MatchString(st.text)
+	return name, addsDefinition().MatchString(st.text) || spelled && !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
 }
 
 var undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +

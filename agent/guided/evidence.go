@@ -48,6 +48,10 @@ func (s *solver) matches(question step) []block {
 			return nil
 		}
 	}
+	const clearLead = 1.5 // shown a second file, a tiny model names either
+	if len(hits) > 1 && asksWhere().MatchString(text) && !asksWhoUses().MatchString(text) && hits[0].score >= clearLead*hits[1].score {
+		hits = hits[:1]
+	}
 	var blocks []block
 	for _, h := range hits[:min(len(hits), mostPlaces)] {
 		if h.score >= weakMatch*hits[0].score {

@@ -117,6 +117,10 @@ func owner(f *file, request string) (class block, found bool) {
 // opening begins the definition for the model, which keeps it from copying the file instead.
 func opening(f *file, name string, class block, method bool) string {
 	switch {
+	case f.isTest() && f.language() == golang && name == "":
+		return "func Test"
+	case f.isTest() && f.language() == python && name == "":
+		return "def test"
 	case f.language() == golang && method:
 		receiver := pattern(`func \(\w+ \*?` + class.name + `\)`)().FindString(f.text)
 		return strings.TrimSpace(cmp.Or(receiver, "func ("+strings.ToLower(class.name[:1])+" *"+class.name+")") + " " + name)

@@ -52,8 +52,8 @@ func stream[L line](ctx context.Context, c *Client, path, model string, body any
 	if response.StatusCode != http.StatusOK {
 		return c.server.Refused(response.StatusCode, errorText(response.Body), model)
 	}
-	lines := bufio.NewScanner(response.Body)
-	lines.Buffer(nil, maxLine)
+	lines := bufio.NewScanner(&pacedReader{Reader: response.Body})
+	lines.Buffer(make([]byte, 32<<10), maxLine)
 	for ctx.Err() == nil && lines.Scan() {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
