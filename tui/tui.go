@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -50,7 +51,10 @@ func Run(ctx context.Context, options Options) error {
 	// The renderer's rate only bounds how soon a key is echoed: listen paces what the agent causes.
 	const rendererRate = 90
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(rendererRate)).Run()
-	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+	if errors.Is(err, tea.ErrProgramPanic) {
+		// Bubble Tea prints a command's panic from that command's goroutine, after Run has been told to return.
+		time.Sleep(time.Second / 2)
+	} else if ctx.Err() != nil {
 		return nil
 	}
 	return err
