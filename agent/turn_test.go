@@ -190,7 +190,7 @@ func TestGuidedStepsAreOrdinaryCalls(t *testing.T) {
 }
 
 func TestGuidedAnswerThatIsMadeUpIsAskedAgain(t *testing.T) {
-	r := start(t, script(say("It is 30."), say("It is 45.")), speaking(chat.Guided))
+	r := start(t, script(say("It is 77."), say("It is 45.")), speaking(chat.Guided))
 	r.put("app.cfg", "timeout = 45\n")
 	equal(r, r.chat("What is the timeout?").Answer, "It is 45.")
 }

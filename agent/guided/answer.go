@@ -17,6 +17,8 @@ var (
 	asksWhere          = pattern(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
 	asksNumber         = pattern(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
 	aboutSession       = pattern(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
+	digits             = pattern(`\d+`)
+	thousands          = pattern(`\b,(\d{3})\b`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = pattern("\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
@@ -68,7 +70,11 @@ func (s *solver) answer() (Closing, error) {
 // one of some file names, and a number, where those were asked for.
 func grounded(oneOf []string, number bool) func(answer, evidence string) bool {
 	return func(answer, evidence string) bool {
-		invented := slices.ContainsFunc(fact().FindAllString(answer, -1), func(found string) bool {
+		numbers := digits().FindAllString(evidence+" "+thousands().ReplaceAllString(evidence, "$1"), -1)
+		invented := slices.ContainsFunc(fact().FindAllString(thousands().ReplaceAllString(answer, "$1"), -1), func(found string) bool {
+			if digits().FindString(found) == found {
+				return !slices.Contains(numbers, found) // 1300 is no evidence for 30
+			}
 			if bare := strings.Trim(found, `"`); len(bare) > 1 {
 				found = strings.TrimRight(bare, ".,")
 			}

@@ -310,3 +310,11 @@ func TestQuestionsGetEvidenceOnlyWhenThereIsSome(t *testing.T) {
 		t.Errorf("%+v", closing)
 	}
 }
+
+func TestOnlyAWholeNumberIsEvidence(t *testing.T) {
+	for answer, want := range map[string]bool{"It is 30.": false, "It is 1300.": true, "It is 1,300.": true, "It is 2500.": true} {
+		if got := grounded(nil, false)(answer, "limit = 1300, total 2,500"); got != want {
+			t.Errorf("%q: grounded is %v", answer, got)
+		}
+	}
+}
