@@ -61,10 +61,11 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 	const attempts = 4
 	var first chat.Reply
 	for attempt := range attempts {
-		request, opening := d.withPast(closing.Question), ""
+		question, opening := closing.Question, ""
 		if attempt > 0 && closing.Narrower != "" {
-			request, opening = d.withPast(closing.Narrower), closing.Opening
+			question, opening = closing.Narrower, closing.Opening
 		}
+		request := d.withPast(question)
 		if opening != "" {
 			request.Messages = append(request.Messages, chat.Message{Role: chat.Assistant, Text: opening})
 			d.emit(Streamed{Delta: chat.Delta{Text: opening}})

@@ -41,9 +41,12 @@ var (
 
 func withPythonImports(before, text string) string {
 	for module := range strings.FieldsSeq(pythonModules) {
+		if !strings.Contains(text, module+".") {
+			continue
+		}
 		uses := pattern(`(?m)^[^#"'\n]*(?:^|[^\w.])` + module + `\.\w`)()
 		bound := pattern(`(?m)^\s*(import .*\b` + module + `\b|from .* import .*\b` + module + `\b|def .*\b` + module + `\b|` + module + ` =|for .*\b` + module + `\b.* in)`)
-		if !strings.Contains(text, module+".") || !uses.MatchString(text) || uses.MatchString(before) || bound().MatchString(text) {
+		if !uses.MatchString(text) || uses.MatchString(before) || bound().MatchString(text) {
 			continue
 		}
 		f := newFile("", text)

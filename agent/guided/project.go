@@ -17,6 +17,8 @@ type project struct {
 	host  Host
 	paths []string
 	files map[string]*file
+	// searched is what searchable found since the last refresh.
+	searched []*file
 }
 
 // file is a text file as it stands now.
@@ -52,12 +54,19 @@ func (p *project) file(name string) *file {
 
 // refresh forgets what was read, after a call that may have changed it.
 func (p *project) refresh() {
-	p.paths = p.host.Files()
+	p.paths, p.searched = p.host.Files(), nil
 	clear(p.files)
 }
 
-// searchable returns the files in which to look for a request's words.
+// searchable returns the files in which to look for a request's words. The caller may change the slice.
 func (p *project) searchable() []*file {
+	if p.searched == nil {
+		p.searched = p.readSearchable()
+	}
+	return slices.Clone(p.searched)
+}
+
+func (p *project) readSearchable() []*file {
 	var files []*file
 	total := 0
 	for _, name := range p.paths {

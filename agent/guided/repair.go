@@ -119,7 +119,7 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 		if slices.ContainsFunc(blamed, func(b block) bool { return b.file == h.file && b.start == h.start }) {
 			hits[i].score *= pointedAt
 		}
-		if h.name == "" && h.file.isCode() || len(h.lines()) == 1 && h.file.isCode() {
+		if h.file.isCode() && (h.name == "" || len(h.lines()) == 1) {
 			hits[i].score /= pointedAt
 		}
 	}
@@ -147,7 +147,7 @@ func (s *solver) nearMisses(output string) string {
 		for _, actual := range s.project.paths {
 			if base, other := path.Base(name), path.Base(actual); base != other && path.Ext(base) == path.Ext(other) &&
 				(levenshtein.ComputeDistance(base, other) <= slip || len(base) > sharedStart+len(path.Ext(base)) && strings.HasPrefix(other, base[:sharedStart])) {
-				return "\n" + prompt.DidYouMean(path.Base(name), path.Base(actual))
+				return "\n" + prompt.DidYouMean(base, other)
 			}
 		}
 	}
