@@ -85,7 +85,12 @@ func (m *model) react(event agent.Event) tea.Cmd {
 		if _, searching := m.dialog.(*finder); searching {
 			m.dialog = nil
 		}
-	case agent.Activity, agent.CallOutput, agent.CallEnded:
+	case agent.Activity:
+		m.pane.refresh()
+		if e.Phase == agent.Idle {
+			return releaseMemory
+		}
+	case agent.CallOutput, agent.CallEnded:
 		m.pane.refresh()
 	case agent.Returned:
 		m.input.giveBack(e.Text)
@@ -96,12 +101,12 @@ func (m *model) react(event agent.Event) tea.Cmd {
 		return tea.Batch(asked, bell(e.ForCall))
 	case agent.TurnEnded:
 		lapsed := m.dropQuestions(func(q *question) bool { return q.job == nil })
-		return tea.Batch(lapsed, releaseMemory, bell(e.Elapsed >= longTurn && e.Ending != agent.Interrupted))
+		return tea.Batch(lapsed, bell(e.Elapsed >= longTurn && e.Ending != agent.Interrupted))
 	}
 	return nil
 }
 
-// releaseMemory gives back what a turn or a paste has left. An idle program would hold it for minutes.
+// releaseMemory gives back what starting, resuming, a turn or a paste has left. An idle program would hold it for minutes.
 func releaseMemory() tea.Msg {
 	debug.FreeOSMemory()
 	return nil
