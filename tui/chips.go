@@ -31,6 +31,9 @@ func (c *chips) forPaste(text string) string {
 		// Terminals send a paste's line breaks as carriage returns.
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
+	if len(text) > pasteBytes {
+		return c.add(text)
+	}
 	if inline := strings.ReplaceAll(text, "\r\n", "\n"); editable(inline, pasteBytes, pasteLines) {
 		return inline
 	}
@@ -67,12 +70,24 @@ func (c *chips) add(text string) string {
 	return label
 }
 
-func (c *chips) expand(draft string) string {
-	var pairs []string
-	for _, chip := range c.all {
-		pairs = append(pairs, chip.label, chip.text)
+// expand copies a chip's text once at most, and not at all when it is the whole draft.
+func (c *chips) expand(draft string) string { return strings.Join(split(draft, c.all), "") }
+
+// split returns the typed parts of a draft and the texts of its chips, in order.
+func split(draft string, known []chip) (parts []string) {
+	if draft == "" {
+		return nil
 	}
-	return strings.NewReplacer(pairs...).Replace(draft)
+	if len(known) == 0 {
+		return []string{draft}
+	}
+	for i, typed := range strings.Split(draft, known[0].label) {
+		if i > 0 {
+			parts = append(parts, known[0].text)
+		}
+		parts = append(parts, split(typed, known[1:])...)
+	}
+	return parts
 }
 
 func (c *chips) keepOnly(draft string) {

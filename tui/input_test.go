@@ -63,6 +63,15 @@ func TestPastesArriveByteForByte(t *testing.T) {
 	}
 }
 
+func TestChipsExpandInOrderAndOnlyOnce(t *testing.T) {
+	var c chips
+	first := c.add("one\t")
+	second := c.add("two\t" + first)
+	if got, want := c.expand(second+" a "+first+first), "two\t"+first+" a one\tone\t"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestSmallPastesStayEditableAndChipsGoWhole(t *testing.T) {
 	onScreen(t, Options{}, func(s *screen) {
 		s.deliver(tea.PasteMsg{Content: "a\r\nb "}, tea.PasteMsg{Content: "c\rd"}, tea.PasteMsg{Content: "\tchip"})
