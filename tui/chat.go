@@ -84,6 +84,10 @@ func (t *transcript) open(past []agent.Event, now time.Time) {
 	t.calls, t.thought, t.reply, t.follow, t.opened = nil, nil, nil, true, true
 	for _, event := range past {
 		t.apply(event, now)
+		// The log keeps no endings of turns, only that a reply is not whole.
+		if replied, ok := event.(agent.Replied); ok && replied.Partial {
+			t.say(remark, "Interrupted or cut off.")
+		}
 	}
 	t.blocks = append(t.blocks, early...)
 }

@@ -118,6 +118,15 @@ func TestOnlyBlocksInViewAreDrawn(t *testing.T) {
 	})
 }
 
+func TestAResumedReplyThatIsNotWholeSaysSo(t *testing.T) {
+	onScreen(t, Options{}, func(s *screen) {
+		s.emit(agent.Opened{Past: []agent.Event{agent.Replied{Text: "All of it."}}})
+		s.hides("Interrupted")
+		s.emit(agent.Opened{Past: []agent.Event{agent.Replied{Text: "Half of", Partial: true}}})
+		s.shows("Half of", "Interrupted or cut off.")
+	})
+}
+
 func TestCallsInChatAndPane(t *testing.T) {
 	onScreen(t, Options{}, func(s *screen) {
 		s.emit(agent.TurnStarted{}, started("1", chat.Bash, `{"command":"go test ./...","timeout":30}`),
