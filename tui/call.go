@@ -48,27 +48,29 @@ func (c *call) finish(result chat.Result, elapsed time.Duration) {
 
 func (c *call) repairs() []string { return slices.Concat(c.Repairs, c.result.Repairs) }
 
-// arguments returns the arguments in the model's order, with strings unquoted.
 func (c *call) arguments() []argument {
-	if c.parsed != nil {
-		return c.parsed
+	if c.parsed == nil {
+		c.parsed = parseArguments(c.Args)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(c.Args))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
-		return []argument{{"arguments", string(c.Args)}}
+	return c.parsed
+}
+
+// parseArguments keeps the model's order and unquotes strings. What is no JSON object is shown as it is.
+func parseArguments(args json.RawMessage) (parsed []argument) {
+	decoder := json.NewDecoder(bytes.NewReader(args))
+	if open, _ := decoder.Token(); open != json.Delim('{') || !json.Valid(args) {
+		return []argument{{"arguments", string(args)}}
 	}
 	for decoder.More() {
 		key, _ := decoder.Token()
 		var raw json.RawMessage
-		if decoder.Decode(&raw) != nil {
-			return []argument{{"arguments", string(c.Args)}}
-		}
+		_ = decoder.Decode(&raw) // the whole is valid
 		name, _ := key.(string)
 		value := string(raw)
 		_ = json.Unmarshal(raw, &value) // anything but a string stays JSON
-		c.parsed = append(c.parsed, argument{name, value})
+		parsed = append(parsed, argument{name, value})
 	}
-	return c.parsed
+	return parsed
 }
 
 // subject is the argument that best says what the call is about.

@@ -127,6 +127,16 @@ func TestAResumedReplyThatIsNotWholeSaysSo(t *testing.T) {
 	})
 }
 
+func TestBrokenArgumentsAreShownWhole(t *testing.T) {
+	const broken = `{"path":"a.go","content":"cut`
+	c := &call{Call: chat.Call{Args: []byte(broken)}}
+	for range 2 {
+		if got := c.subject(); got != broken {
+			t.Fatalf("got %q", got)
+		}
+	}
+}
+
 func TestCallsInChatAndPane(t *testing.T) {
 	onScreen(t, Options{}, func(s *screen) {
 		s.emit(agent.TurnStarted{}, started("1", chat.Bash, `{"command":"go test ./...","timeout":30}`),

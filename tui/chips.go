@@ -64,8 +64,7 @@ func (c *chips) add(text string) string {
 		return c.all[i].label
 	}
 	c.made++
-	lines := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-	label := fmt.Sprintf("[Pasted #%d: %s, %s]", c.made, count(lines, "line"), byteSize(int64(len(text))))
+	label := fmt.Sprintf("[Pasted #%d: %s, %s]", c.made, countLines(text), byteSize(int64(len(text))))
 	c.all = append(c.all, chip{label, text})
 	return label
 }

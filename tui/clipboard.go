@@ -19,8 +19,7 @@ var writeClipboard = clipboard.WriteAll
 // works over SSH, and the system's where the terminal has none.
 func (m *model) copyText(copied string) tea.Cmd {
 	copied = termtext.Clean(copied)
-	lines := strings.Count(strings.TrimSuffix(copied, "\n"), "\n") + 1
-	return tea.Batch(m.flash("Copied "+count(lines, "line")), tea.SetClipboard(copied), func() tea.Msg {
+	return tea.Batch(m.flash("Copied "+countLines(copied)), tea.SetClipboard(copied), func() tea.Msg {
 		_ = writeClipboard(copied)
 		return nil
 	})

@@ -1,22 +1,18 @@
 package tui
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/sahilm/fuzzy"
 
 	"heddle/internal/command"
 )
 
 const (
-	menuRows    = 8
-	fileMatches = 50
+	menuRows = 8
 	// usageWidth is the widest column of names. A longer one does not move the others' descriptions.
 	usageWidth = 22
 )
@@ -37,12 +33,6 @@ type completion struct {
 	searching bool
 	// tabbed says that Tab was pressed before the menu was ready.
 	tabbed bool
-}
-
-type filesFound struct {
-	word  string
-	files []string
-	menu  []suggestion
 }
 
 // wordToComplete returns the command or mention that ends at the cursor.
@@ -148,50 +138,6 @@ func commandMenu(commands []command.Command, word string) []suggestion {
 }
 
 func usage(c command.Command, name string) string { return oneLine("/" + name + " " + c.Args) }
-
-func searchFiles(ctx context.Context, list func(context.Context) ([]string, error), files []string, word string) tea.Cmd {
-	return func() tea.Msg {
-		if files == nil {
-			// A listing that fails part-way still offers what it found, and a path can always be typed out.
-			files, _ = list(ctx)
-		}
-		found := filesFound{word: word, files: files}
-		for _, path := range matchingFiles(files, strings.Trim(word[1:], `"`)) {
-			found.menu = append(found.menu, suggestion{word: mention(path), label: path})
-		}
-		return found
-	}
-}
-
-func matchingFiles(files []string, query string) []string {
-	if query == "" {
-		return files[:min(len(files), fileMatches)]
-	}
-	var paths []string
-	if slices.Contains(files, query) {
-		paths = append(paths, query)
-	}
-	matches := fuzzy.FindNoSort(query, files)
-	slices.SortFunc(matches, func(a, b fuzzy.Match) int {
-		if a.Score != b.Score {
-			return b.Score - a.Score
-		}
-		return a.Index - b.Index
-	})
-	for _, match := range matches[:min(len(matches), fileMatches)] {
-		if match.Str != query {
-			paths = append(paths, match.Str)
-		}
-	}
-	return paths
-}
-
-func mention(path string) string {
-	if strings.ContainsFunc(path, unicode.IsSpace) {
-		return `@"` + path + `"`
-	}
-	return "@" + path
-}
 
 func (c *completion) rows(l *look, width, height int) []string {
 	height = max(min(height, menuRows, len(c.menu)), 0)

@@ -2,11 +2,8 @@ package tui
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"heddle/tui/render"
 )
 
 // nearlyFull is the share of the window past which the gauge warns.
@@ -15,7 +12,7 @@ const nearlyFull = 0.8
 // gauge shows how much of the model's window is in use.
 type gauge struct{ used, window int }
 
-// view returns the fullest form that fits the spare width. For its bar or its warning it takes up to the most.
+// view returns the fullest form that fits the spare width. Rather than lose its bar or its warning, it takes up to most.
 func (g gauge) view(l *look, spare, most int) string {
 	if g.window <= 0 {
 		return ""
@@ -39,21 +36,11 @@ func (g gauge) view(l *look, spare, most int) string {
 			l.Warn.On("! ") + numbers,
 		}
 	}
-	const essential = 2
+	const essential = 2 // the first of the forms that may take more than is spare
 	for i, form := range forms {
 		if width := ansi.StringWidth(form); width <= spare || i >= essential && width <= most {
 			return form
 		}
 	}
 	return percent
-}
-
-// bar draws a share in half cells. Any use at all shows.
-func (l *look) bar(share float64, cells int, ink render.Pen) string {
-	halves := int(min(max(share, 0), 1) * float64(2*cells))
-	if share > 0 {
-		halves = max(halves, 1)
-	}
-	filled := strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
-	return ink.On(filled) + l.Faint.On(strings.Repeat("─", cells-(halves+1)/2))
 }

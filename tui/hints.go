@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -48,8 +49,13 @@ func (m *model) hints() []hint {
 			bound = append(bound, hint{c.Key, c.Names[0]})
 		}
 	}
+	// The first command is help, which leads to all the rest.
 	first := min(len(bound), 1)
-	hints = append(append(hints, bound[:first]...), hint{"tab", "tools"}, hint{"pgup", "scroll"})
-	return append(append(hints, bound[first:]...),
-		hint{"ctrl+o", "unfold"}, hint{"shift+tab", "mode"}, hint{"ctrl+p", "commands"}, hint{"ctrl+j", "new line"})
+	return slices.Concat(
+		hints,
+		bound[:first],
+		[]hint{{"tab", "tools"}, {"pgup", "scroll"}},
+		bound[first:],
+		[]hint{{"ctrl+o", "unfold"}, {"shift+tab", "mode"}, {"ctrl+p", "commands"}, {"ctrl+j", "new line"}},
+	)
 }

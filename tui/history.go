@@ -42,7 +42,8 @@ func (h *history) loaded(older []string) {
 // remember keeps text for this run only, and reports whether it is new.
 func (h *history) remember(text string) bool {
 	h.back = 0
-	if text == "" || len(text) > entryBytes || len(h.entries) > 0 && h.entries[len(h.entries)-1] == text {
+	repeated := len(h.entries) > 0 && h.entries[len(h.entries)-1] == text
+	if text == "" || len(text) > entryBytes || repeated {
 		return false
 	}
 	h.entries = lastRows(append(h.entries, text), keptEntries)

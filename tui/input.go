@@ -46,7 +46,7 @@ func (in *input) text() string { return in.chips.expand(in.draft()) }
 func (in *input) update(msg tea.Msg) tea.Cmd {
 	var cmd tea.Cmd
 	in.area, cmd = in.area.Update(msg)
-	in.rows, in.returned = nil, in.returned && msg == nil
+	in.rows, in.returned = nil, false
 	return cmd
 }
 
@@ -120,7 +120,8 @@ func (in *input) panel(l *look, room space, placeholder string) panel {
 	if width != in.width || height != in.area.MaxHeight {
 		in.width, in.area.MaxHeight = width, height
 		in.area.SetWidth(width)
-		in.update(nil)
+		in.area, _ = in.area.Update(nil) // only an update scrolls the cursor back into view
+		in.rows = nil
 	}
 	if in.rows == nil {
 		in.rows, in.cursor = strings.Split(in.area.View(), "\n"), *in.area.Cursor()

@@ -136,7 +136,8 @@ func (js jobs) has(from origin) bool {
 func (js jobs) cancel() bool {
 	going := false
 	for _, j := range js {
-		going, j.stopping = going || !j.stopping, true
+		going = going || !j.stopping
+		j.stopping = true
 		j.cancel()
 	}
 	return going

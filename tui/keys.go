@@ -10,6 +10,9 @@ import (
 	"heddle/internal/command"
 )
 
+// largePaste is the size from which reading a paste leaves garbage worth giving back.
+const largePaste = 1 << 20
+
 // keyName names a key press. It is empty for a paste, so that no paste is ever taken for a key.
 func keyName(msg tea.Msg) string {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
@@ -23,7 +26,7 @@ func (m *model) typed(msg tea.Msg) tea.Cmd {
 	key := keyName(msg)
 	quitArmed := m.quitArmed
 	m.quitArmed, m.flashed = false, ""
-	m.chat.selection, m.pane.detail.selection = selection{}, selection{}
+	m.deselect()
 
 	switch q := m.questions.first(); {
 	case key == "ctrl+z":
@@ -85,18 +88,19 @@ func (m *model) typedInChat(msg tea.Msg) tea.Cmd {
 
 // shortcut handles the keys that do not edit the input.
 func (m *model) shortcut(key string) (tea.Cmd, bool) {
-	commands := m.options.Commands.List()
-	bound := slices.IndexFunc(commands, func(c command.Command) bool { return key != "" && c.Key == key })
 	// With text in the input these keys edit it, as they do in a shell.
 	if editing := key == "ctrl+d" || key == "home" || key == "end"; editing && !m.input.empty() {
 		return nil, false
 	}
-	if bound >= 0 {
+	commands := m.options.Commands.List()
+	if bound := slices.IndexFunc(commands, func(c command.Command) bool { return key != "" && c.Key == key }); bound >= 0 {
 		return m.runCommand(commands[bound], ""), true
 	}
 	switch key {
 	case "esc":
-		m.chat.follow = !m.stop() || m.chat.follow
+		if !m.stop() {
+			m.chat.follow = true
+		}
 	case "shift+tab":
 		m.nextMode()
 	case "tab":
@@ -138,7 +142,7 @@ func (m *model) edit(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
 		m.input.paste(msg.Content)
-		if len(msg.Content) > entryBytes {
+		if len(msg.Content) > largePaste {
 			cmd = releaseMemory
 		}
 	case tea.KeyPressMsg:
@@ -149,11 +153,14 @@ func (m *model) edit(msg tea.Msg) tea.Cmd {
 
 // stop interrupts the turn or, without one, cancels the jobs. It reports whether there was anything to stop.
 func (m *model) stop() bool {
-	stoppable := m.status.stoppable()
-	if stoppable {
+	stopped := m.status.stoppable()
+	if stopped {
 		m.send(agent.Interrupt{})
 	}
-	return !m.status.busy && m.jobs.cancel() || stoppable
+	if !m.status.busy && m.jobs.cancel() {
+		stopped = true
+	}
+	return stopped
 }
 
 // cancel is Ctrl+C: it stops work, or else clears the input, and quits when it is pressed again.

@@ -13,7 +13,7 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 		m.wheel(at)
 	case tea.MouseClickMsg:
 		if at.Button == tea.MouseLeft && at.Y < m.layout.bodyHeight {
-			m.chat.selection, m.pane.detail.selection = selection{}, selection{}
+			m.deselect()
 			m.dragging = m.scrollerAt(at)
 			m.dragging.press(m.within(m.dragging, at))
 		}
@@ -26,6 +26,8 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 	}
 	return nil
 }
+
+func (m *model) deselect() { m.chat.selection, m.pane.detail.selection = selection{}, selection{} }
 
 func (m *model) scrollerAt(at tea.Mouse) *scroller {
 	if at.X >= m.layout.width-m.layout.paneWidth {

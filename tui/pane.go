@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"heddle/internal/termtext"
 )
 
@@ -12,6 +14,8 @@ const (
 	paneFromWidth = 100
 	// splitFromWidth is the narrowest screen that chat and pane can share.
 	splitFromWidth = 70
+	// widestPane caps the pane beside the chat.
+	widestPane = 90
 	// argumentLines is how much of a long argument shows when a diff repeats it.
 	argumentLines = 3
 )
@@ -45,10 +49,12 @@ func (p *pane) width(screen, calls int) int {
 	switch {
 	case !shown && !p.focused:
 		return 0
-	case screen < splitFromWidth || p.focused && (p.wide || !shown && screen < paneFromWidth):
+	case screen < splitFromWidth, p.focused && p.wide:
+		return screen
+	case !shown && screen < paneFromWidth: // opened by Tab where it has no column of its own
 		return screen
 	default:
-		return min(screen*2/5, 90)
+		return min(screen*2/5, widestPane)
 	}
 }
 
@@ -128,9 +134,9 @@ func (p *pane) rows(l *look, calls []*call, width, height int, now time.Time) []
 	p.setCurrent(calls[chosen])
 	p.detail.resize(l, width, height-p.detailTop())
 	detail := p.detail.rows()
-	rule := l.Faint.On(strings.Repeat("─", width))
+	rule := l.rule(width)
 	if more := p.detail.more(); more != "" {
-		rule = spread(l.Faint.On(strings.Repeat("─", max(width-len([]rune(more))-1, 0))), l.Muted.On(more), width)
+		rule = spread(l.rule(width-ansi.StringWidth(more)-1), l.Muted.On(more), width)
 	}
 	return append(append(rows, rule), detail...)
 }

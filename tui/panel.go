@@ -69,14 +69,6 @@ func (p *panel) topBorder(width int) string {
 	return p.border.On("╭─") + title + p.border.On(rule) + note + p.border.On("─╮")
 }
 
-// option draws one row of a list, with a pointer on the chosen one.
-func (l *look) option(label string, chosen bool) string {
-	if chosen {
-		return (l.Accent + bold).On("› " + label)
-	}
-	return "  " + label
-}
-
 // windowStart is the first of total rows to show so that the chosen one is in the middle of height rows.
 func windowStart(chosen, total, height int) int {
 	return max(min(chosen-height/2, total-height), 0)

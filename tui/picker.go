@@ -136,7 +136,7 @@ func (p *picker) list(l *look, column, width, height int) []string {
 
 // wholeDetail repeats the chosen row's detail below a list that has to cut it.
 func (p *picker) wholeDetail(l *look, width int) []string {
-	rows := []string{l.Faint.On(strings.Repeat("─", width))}
+	rows := []string{l.rule(width)}
 	if len(p.matches) > 0 {
 		rows = append(rows, wrapped(p.choices[p.matches[p.chosen]].detail, width)...)
 	}

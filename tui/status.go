@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -71,11 +70,6 @@ func (s *status) doing(l *look, now time.Time) string {
 	return l.spinner(now) + " " + phase + " " + l.Muted.On(dotted(clock(now.Sub(s.since)), oneLine(s.activity.Detail)))
 }
 
-func (l *look) spinner(now time.Time) string {
-	frames := [...]string{"⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"}
-	return l.Accent.On(frames[uint64(now.UnixNano()/int64(tickEvery))%uint64(len(frames))])
-}
-
 // bar is the status bar: mode, model and speed on the left, the gauge on the right.
 func (s *status) bar(l *look, width int) string {
 	before, name, after := s.modeBadge(l)+" ", oneLine(s.model.Name), ""
@@ -123,7 +117,7 @@ func (s *status) queueRows(l *look, width int) []string {
 		rows = append(rows, l.Muted.On(fmt.Sprintf(" ↳ %d more queued", earlier)))
 	}
 	for _, text := range lastRows(s.queued, listed) {
-		rows = append(rows, cut(l.Muted.On(" ↳ queued: ")+strings.TrimSpace(oneLine(text)), width-1))
+		rows = append(rows, cut(l.Muted.On(" ↳ queued: ")+oneLine(text), width-1))
 	}
 	return rows
 }

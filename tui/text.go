@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -49,30 +47,17 @@ func dotted(parts ...string) string {
 	return line
 }
 
-// paragraphs puts an empty row between the parts that have any rows.
-func paragraphs(parts ...[]string) []string {
-	var rows []string
-	for _, part := range parts {
-		if len(rows) > 0 && len(part) > 0 {
-			rows = append(rows, "")
-		}
-		rows = append(rows, part...)
-	}
-	return rows
-}
-
 // oneLine makes the start of untrusted text safe to show in a single row.
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(termtext.Clean(termtext.Head(text, oneLineBytes))), " ")
 }
 
-func lastRows(rows []string, n int) []string { return rows[max(len(rows)-n, 0):] }
-
 // excerpt returns the start of a text, within a number of lines, and says how much it left out.
 func excerpt(text string, lines int) (start, omitted string) {
+	const bytesPerLine = 200 // a few huge lines cost no more than many short ones
 	text = strings.TrimRight(text, "\n")
 	end := 0
-	for line := range strings.Lines(termtext.Head(text, lines*200)) {
+	for line := range strings.Lines(termtext.Head(text, lines*bytesPerLine)) {
 		if lines--; lines < 0 {
 			break
 		}
@@ -82,41 +67,4 @@ func excerpt(text string, lines int) (start, omitted string) {
 		return text, ""
 	}
 	return strings.TrimRight(text[:end], "\n"), "… " + count(strings.Count(text[end:], "\n")+1, "more line")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// took writes a finished duration.
-func took(d time.Duration) string {
-	switch {
-	case d < time.Millisecond:
-		return "<1ms"
-	case d < time.Second:
-		return d.Truncate(time.Millisecond).String()
-	case d < 10*time.Second:
-		return d.Truncate(100 * time.Millisecond).String()
-	default:
-		return clock(d)
-	}
-}
-
-// clock writes a duration that is still running.
-func clock(d time.Duration) string { return max(d, 0).Truncate(time.Second).String() }
-
-func byteSize(n int64) string {
-	switch {
-	case n >= 1e9:
-		return fmt.Sprintf("%.1f GB", float64(n)/1e9)
-	case n >= 1e6:
-		return fmt.Sprintf("%.1f MB", float64(n)/1e6)
-	case n >= 1e3:
-		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
-	default:
-		return fmt.Sprintf("%d B", n)
-	}
 }

@@ -181,31 +181,3 @@ func (m *model) chatRows(width int) []string {
 	}
 	return indented(padded(rows, height), margin)
 }
-
-// padded cuts or fills rows to exactly a height.
-func padded(rows []string, height int) []string {
-	if len(rows) >= height {
-		return rows[:height]
-	}
-	return append(rows, make([]string, height-len(rows))...)
-}
-
-func indented(rows []string, columns int) []string {
-	indent := spaces(columns)
-	for i, row := range rows {
-		if row != "" {
-			rows[i] = indent + row
-		}
-	}
-	return rows
-}
-
-// beside joins two columns of rows, the left one at a fixed width.
-func beside(left []string, width int, between string, right []string) []string {
-	height := max(len(left), len(right))
-	left, right = padded(left, height), padded(right, height)
-	for i := range left {
-		left[i] = fit(left[i], width) + between + right[i]
-	}
-	return left
-}

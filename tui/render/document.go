@@ -85,7 +85,8 @@ func (d *document) leaf(line string) {
 		d.separate()
 	case d.table.alignments != nil && strings.Contains(text, "|"):
 		d.tableRow(text)
-	case last >= 0 && d.openTable(text):
+	case last >= 0 && startsTable(d.paragraph[last], text):
+		d.openTable(text)
 	default:
 		if d.table.alignments != nil || len(strings.Join(d.paragraph, "")) > maxParagraph {
 			d.flush()
@@ -120,7 +121,11 @@ func (d *document) heading(level int, title string) {
 }
 
 func isRule(text string) bool {
-	return text != "" && strings.Contains("-*_", text[:1]) && strings.Trim(text, text[:1]+" ") == "" && strings.Count(text, text[:1]) >= 3
+	if text == "" {
+		return false
+	}
+	mark := text[:1]
+	return strings.Contains("-*_", mark) && strings.Trim(text, mark+" ") == "" && strings.Count(text, mark) >= 3
 }
 
 // flush writes the open block out and closes it.

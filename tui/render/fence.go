@@ -1,8 +1,6 @@
 package render
 
-import (
-	"strings"
-)
+import "strings"
 
 // Lexing is slow, so only so many bytes of a line, and of a whole text, are coloured.
 const (
@@ -21,7 +19,10 @@ type fence struct {
 }
 
 func opensFence(text string) bool {
-	return strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "```") && !strings.Contains(strings.TrimLeft(text, "`"), "`")
+	if strings.HasPrefix(text, "```") {
+		return !strings.Contains(strings.TrimLeft(text, "`"), "`") // with more backticks it is inline code
+	}
+	return strings.HasPrefix(text, "~~~")
 }
 
 func (d *document) openFence(line string) {

@@ -113,7 +113,8 @@ func (h highlighter) lex(text string, s syntax) sourceLine {
 			continue
 		}
 		tokens := tokenise(s.lexer, code+candidate.end)
-		if family := familyAt(tokens, len(code)-1); family == familyAt(tokens, len(code)) && (family == chroma.Comment || family == chroma.Literal) {
+		atNewline, atEnd := familyAt(tokens, len(code)-1), familyAt(tokens, len(code))
+		if atNewline == atEnd && (atEnd == chroma.Comment || atEnd == chroma.Literal) {
 			return sourceLine{h.paint(tokens, skip, text), syntax{s.lexer, candidate}}
 		}
 	}

@@ -32,16 +32,19 @@ type cell struct {
 	width  int
 }
 
-// openTable starts a table if text is the row of dashes under a header.
-func (d *document) openTable(text string) bool {
+// startsTable reports whether two lines are a header and the row of dashes under it.
+func startsTable(header, dashes string) bool {
+	onlyDashes := strings.Contains(dashes, "-") && strings.Trim(dashes, "|-: ") == ""
+	return onlyDashes && strings.Contains(dashes, "|") && strings.Contains(header, "|")
+}
+
+// openTable starts a table whose header is the open paragraph's last line.
+func (d *document) openTable(dashes string) {
 	last := len(d.paragraph) - 1
 	header := d.paragraph[last]
-	if !strings.Contains(text, "|") || !strings.Contains(text, "-") || strings.Trim(text, "|-: ") != "" || !strings.Contains(header, "|") {
-		return false
-	}
 	d.paragraph = d.paragraph[:last]
 	d.separate()
-	rules := splitRow(text)
+	rules := splitRow(dashes)
 	d.table.alignments = make([]lipgloss.Position, len(splitRow(header)))
 	for i, rule := range rules[:min(len(rules), len(d.table.alignments))] {
 		if strings.HasSuffix(rule, "-:") {
@@ -52,7 +55,6 @@ func (d *document) openTable(text string) bool {
 		}
 	}
 	d.table.waiting = [][]cell{d.cells(header, strongVoice)}
-	return true
 }
 
 func (d *document) tableRow(text string) {
@@ -81,10 +83,11 @@ func (d *document) cells(text string, v voice) []cell {
 	}
 	cells := make([]cell, len(texts))
 	for i, text := range texts {
-		if cells[i].styled = d.inline(text, v); !strings.Contains(text, "`<br>") {
-			cells[i].styled = strings.ReplaceAll(cells[i].styled, "<br>", "\n")
+		styled := d.inline(text, v)
+		if quoted := strings.Contains(text, "`<br>"); !quoted {
+			styled = strings.ReplaceAll(styled, "<br>", "\n")
 		}
-		cells[i].width = lipgloss.Width(cells[i].styled)
+		cells[i] = cell{styled, lipgloss.Width(styled)}
 	}
 	return cells
 }
