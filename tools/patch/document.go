@@ -15,12 +15,13 @@ type document struct {
 	// shownLength is the length of the text without an assumed final newline.
 	shownLength int
 	loose       map[rung]projection
-	fitted      map[fitting]string
+	// style is the file's near the first match, once that is needed.
+	style *style
 }
 
 func parse(file []byte) *document {
 	raw, marked := strings.CutPrefix(string(file), bom)
-	d := &document{raw: raw, projection: project(raw, shown), loose: map[rung]projection{}, fitted: map[fitting]string{}}
+	d := &document{raw: raw, projection: project(raw, shown), loose: map[rung]projection{}}
 	if marked {
 		d.mark = bom
 	}

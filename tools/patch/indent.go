@@ -6,165 +6,144 @@ import (
 	"strings"
 )
 
+// contextBytes bounds how much of the lines beside a match is looked at.
+const contextBytes = 400
+
+// fitness says whether new text could be indented for a place.
+type fitness int
+
 const (
-	tabWidth = 4
-	// sampleBytes is how far around a match the file's style of indentation is looked for.
-	sampleBytes = 4000
+	// differs is a place that nests otherwise than the old text, and so is no match.
+	differs fitness = iota
+	// unclear is a match for which the new text could be indented in several ways, or in none.
+	unclear
+	fits
 )
 
-// style is how a text indents: with tabs or not, and by how many columns a level, 0 when unknown.
-type style struct {
-	tabs bool
-	unit int
+// quotation is a match, line by line.
+type quotation struct {
+	// found are the file's lines that old matched.
+	old, new, found []string
+	// head is what precedes the match on its line, and tail what follows it, up to the end of the next line of text.
+	head, tail string
+	file       style
 }
 
-func columns(indent string) int { return len(indent) + (tabWidth-1)*strings.Count(indent, "\t") }
+func (d *document) quotation(r request, start, end int) quotation {
+	if d.style == nil {
+		d.style = new(styleOf(d.around(start, end)))
+	}
+	before, after := d.text[max(0, start-contextBytes):start], d.text[end:min(len(d.text), end+contextBytes)]
+	rest, next, _ := strings.Cut(after, "\n")
+	if startsLine(d.text, end) {
+		rest, next = "", after
+	}
+	next, _, _ = strings.Cut(next[lineStart(next, len(next)-len(strings.TrimLeft(next, blanks+"\n"))):], "\n")
+	q := quotation{
+		old: strings.Split(r.old, "\n"), new: strings.Split(r.new, "\n"), found: strings.Split(d.text[start:end], "\n"),
+		head: before[lineStart(before, len(before)):], tail: rest + "\n" + next, file: *d.style,
+	}
+	// The matched lines know better than their neighbours.
+	if tabs, spaces := indentsOf(q.found); tabs && !spaces {
+		q.file = style{true, tabWidth}
+	} else if spaces && !tabs && q.file.tabs {
+		q.file = styleOf(q.found)
+	}
+	return q
+}
 
-func styleOf(lines []string) style {
-	tabs, previous := 0, -1
-	var steps [9]int
-	for _, line := range lines {
-		// The stars of a block comment are aligned, not indented.
-		if isBlank(line) || strings.HasPrefix(strings.TrimLeft(line, blanks), "*") {
+// misfit judges lines in the place of the match.
+func (q quotation) misfit(lines []string) misfit {
+	return misfitOf(strings.Split(q.head+strings.Join(lines, "\n")+q.tail, "\n"), cmp.Or(q.file.unit, tabWidth))
+}
+
+// reindent moves the new lines from the model's indentation to the file's.
+func (q quotation) reindent() ([]string, fitness) {
+	var readings []reading
+	if q.head == "" {
+		readings = q.readings(false)
+	}
+	// A quotation often starts at its first word.
+	if q.head != "" || indentOf(q.old[0]) == "" && !isBlank(q.old[0]) {
+		readings = append(readings, q.readings(true)...)
+	}
+	if readings != nil {
+		return choose(readings)
+	}
+	if lines, ok := flattened(q.old, q.found, q.new); ok && q.head == "" {
+		return lines, fits
+	}
+	return nil, differs
+}
+
+// reading is one account of how the model indented. It has no lines if it cannot place them all.
+type reading struct {
+	lines []string
+	// slips counts the mistakes that it takes the model to have made.
+	slips int
+	misfit
+}
+
+// beats reports whether r is the better reading beyond doubt: it nests no worse, and assumes no more.
+func (r reading) beats(other reading) bool {
+	nesting := cmp.Or(r.broken-other.broken, r.odd-other.odd)
+	return nesting <= 0 && r.slips <= other.slips && (nesting < 0 || r.slips < other.slips)
+}
+
+// choose returns the lines on which all the unbeaten readings agree.
+func choose(readings []reading) ([]string, fitness) {
+	readings = slices.DeleteFunc(readings, func(r reading) bool { return r.lines == nil })
+	var best []string
+	for _, r := range readings {
+		if slices.ContainsFunc(readings, func(other reading) bool { return other.beats(r) }) {
 			continue
 		}
-		switch line[0] {
-		case '\t':
-			tabs++
-		case ' ':
-			tabs--
+		if best != nil && !slices.Equal(best, r.lines) {
+			return nil, unclear
 		}
-		width := columns(indentOf(line))
-		if step := max(width-previous, previous-width); previous >= 0 && step > 1 && step < len(steps) {
-			steps[step]++
-		}
-		previous = width
+		best = r.lines
 	}
-	if tabs > 0 {
-		return style{true, tabWidth}
+	if best == nil {
+		return nil, unclear
 	}
-	return style{false, slices.Index(steps[:], slices.Max(steps[:]))}
+	return best, fits
 }
 
-// around returns the lines near a span.
-func (d *document) around(start, end int) []string {
-	from := max(0, start-sampleBytes)
-	lines := strings.Split(d.text[from:min(len(d.text), end+sampleBytes)], "\n")
-	return lines[min(from, 1):]
-}
-
-// indentsOf reports which characters the lines are indented with.
-func indentsOf(lines []string) (tabs, spaces bool) {
-	for _, line := range lines {
-		if !isBlank(line) {
-			tabs, spaces = tabs || line[0] == '\t', spaces || strings.HasPrefix(line, "  ")
-		}
-	}
-	return tabs, spaces
-}
-
-// retabbed gives new text the file's tabs or spaces after an exact match that had no indentation to show
-// the model's habit. Text that may hold a string of several lines is left alone.
-func (d *document) retabbed(r request, h hit) string {
-	lines := strings.Split(r.new, "\n")
-	oldTabs, oldSpaces := indentsOf(strings.Split(r.old, "\n"))
-	tabs, spaces := indentsOf(lines[1:])
-	if oldTabs || oldSpaces || tabs == spaces || slices.Equal(strings.Fields(r.old), strings.Fields(r.new)) {
-		return r.new
-	}
-	nearby := d.around(h.start, h.end)
-	fileTabs, fileSpaces := indentsOf(nearby)
-	quotes := func(opener string) bool {
-		return strings.Contains(r.new, opener) || strings.Count(d.text[:h.start], opener)%2 == 1
-	}
-	if fileTabs != spaces || fileSpaces != tabs || slices.ContainsFunc([]string{"`", `"""`, "'''", "<<"}, quotes) {
-		return r.new
-	}
-	from, to := "\t", strings.Repeat(" ", cmp.Or(styleOf(nearby).unit, tabWidth))
-	if spaces {
-		from, to = strings.Repeat(" ", tabWidth), "\t"
-		if styleOf(lines).unit == 2 {
-			from = "  "
-		}
-	}
-	for i, line := range lines {
-		if indent := indentOf(line); i > 0 || startsLine(d.text, h.start) {
-			lines[i] = strings.ReplaceAll(indent, from, to) + line[len(indent):]
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-// level pairs an indentation as the model sent it, in columns, with the file's.
-type level struct {
-	sent int
-	file string
-}
-
-// levelsOf pairs up the indentation of matching lines. It fails unless they nest alike, as nesting has a meaning.
-func levelsOf(old, found []string) (levels []level, ok bool) {
-	for i, line := range old {
-		if !isBlank(line) {
-			levels = append(levels, level{columns(indentOf(line)), indentOf(found[i])})
-		}
-	}
-	slices.SortStableFunc(levels, func(a, b level) int { return a.sent - b.sent })
-	for i := 1; i < len(levels); i++ {
-		a, b := levels[i-1], levels[i]
-		if cmp.Compare(a.sent, b.sent) != cmp.Compare(columns(a.file), columns(b.file)) {
-			return nil, false
-		}
-	}
-	return slices.CompactFunc(levels, func(a, b level) bool { return a.sent == b.sent }), len(levels) > 0
-}
-
-// reindent moves new lines from the indentation of old to that of found, the file's lines that old matched.
-func reindent(old, found, lines []string, fromLineStart bool, file style) ([]string, bool) {
-	levels, ok := levelsOf(old, found)
-	sample := slices.Concat(old, lines)
-	out := slices.Clone(lines)
+// readings tries each size that the model's levels may have. With skipFirst, the first line's indentation is no evidence.
+func (q quotation) readings(skipFirst bool) (readings []reading) {
 	first := 0
-	if !fromLineStart || firstIndentOmitted(old, found, lines, ok) {
-		if levels, ok = levelsOf(old[1:], found[1:]); !ok {
-			return out, !fromLineStart && isBlank(strings.Join(old[1:], "")) && isBlank(strings.Join(lines[1:], ""))
-		}
-		sample = slices.Concat(old[1:], lines[1:])
-		if indentOf(lines[0]) == "" || !fromLineStart {
-			if first = 1; lines[0] != "" {
-				out[0] = indentOf(found[0]) + lines[0]
-			}
-		}
+	if skipFirst {
+		first = 1
 	}
-	if !ok {
-		return flattened(old, found, lines)
+	levels, alike := levelsOf(q.old[first:], q.found[first:])
+	// Nothing but the first line may be flattened, since nesting has a meaning.
+	if !alike || skipFirst && q.head == "" && len(levels) > 0 && levels[0].sent == 0 {
+		return nil
 	}
-	ruler := newRuler(levels, styleOf(sample), file)
-	for i := first; i < len(out); i++ {
-		if isBlank(out[i]) {
-			out[i] = ""
-			continue
-		}
-		indent, ok := ruler.indent(columns(indentOf(out[i])))
-		if !ok {
-			return nil, false
-		}
-		out[i] = indent + strings.TrimLeft(out[i], blanks)
+	for _, r := range rulers(levels, slices.Concat(q.old[first:], q.new[first:]), q.file) {
+		lines := q.indented(r, skipFirst)
+		readings = append(readings, reading{lines, r.slips, q.misfit(lines)})
 	}
-	return out, true
+	return readings
 }
 
-// firstIndentOmitted tells a quotation that starts at its first word from one that was moved left as a whole.
-func firstIndentOmitted(old, found, lines []string, nestsAlike bool) bool {
-	if indentOf(old[0]) != "" || indentOf(found[0]) == "" {
-		return false
+func (q quotation) indented(r ruler, skipFirst bool) []string {
+	lines := make([]string, len(q.new))
+	for i, line := range q.new {
+		indent, ok := r.indent(widthOf(line))
+		switch {
+		case i == 0 && q.head != "":
+			lines[i] = line
+		case isBlank(line):
+		case i == 0 && skipFirst && indentOf(line) == "":
+			lines[i] = indentOf(q.found[0]) + line
+		case !ok:
+			return nil
+		default:
+			lines[i] = indent + strings.TrimLeft(line, blanks)
+		}
 	}
-	atMargin := func(line string) bool { return !isBlank(line) && indentOf(line) == "" }
-	rest, ok := levelsOf(old[1:], found[1:])
-	if !ok || rest[0].sent == 0 {
-		return false
-	}
-	moved := slices.ContainsFunc(rest, func(l level) bool { return l.sent != columns(l.file) })
-	return !nestsAlike || !moved && !slices.ContainsFunc(lines[1:], atMargin)
+	return lines
 }
 
 // flattened accepts text that lost all its indentation when just one line changes, so that no nesting is guessed.
@@ -185,58 +164,4 @@ func flattened(old, found, lines []string) ([]string, bool) {
 		}
 	}
 	return out, changed <= 1
-}
-
-// ruler converts indentation: sentUnit columns of the model's are fileUnit columns in the file.
-type ruler struct {
-	levels             []level
-	sentUnit, fileUnit int
-	tabs               bool
-}
-
-func newRuler(levels []level, sent, file style) ruler {
-	r := ruler{levels: levels, sentUnit: 1, fileUnit: 1, tabs: file.tabs}
-	if deepest := levels[len(levels)-1].file; deepest != "" {
-		r.tabs = deepest[0] == '\t'
-	}
-	if r.tabs {
-		file.unit = tabWidth
-	}
-	// Other steps than these are more likely alignment than nesting.
-	if file.unit > 0 && (sent.unit == 2 || sent.unit == 4 || sent.unit == 8 && r.tabs) {
-		r.sentUnit, r.fileUnit = sent.unit, file.unit
-	}
-	// What the matched lines show beats any guess.
-	for i := 1; i < len(levels); i++ {
-		if step := levels[i].sent - levels[i-1].sent; step > 1 {
-			r.sentUnit, r.fileUnit = step, columns(levels[i].file)-columns(levels[i-1].file)
-			break
-		}
-	}
-	return r
-}
-
-func (r ruler) indent(sent int) (string, bool) {
-	base := r.levels[0]
-	for _, l := range r.levels {
-		if l.sent <= sent {
-			base = l
-		}
-	}
-	extra := sent - base.sent
-	if extra == 0 {
-		return base.file, true
-	}
-	// A single column is alignment at any scale.
-	width := columns(base.file) + (extra-extra%2)*r.fileUnit/r.sentUnit + extra%2
-	if extra%r.sentUnit == 0 {
-		width = columns(base.file) + extra/r.sentUnit*r.fileUnit
-	}
-	switch {
-	case width < 0:
-		return "", false
-	case r.tabs:
-		return strings.Repeat("\t", width/tabWidth) + strings.Repeat(" ", width%tabWidth), true
-	}
-	return strings.Repeat(" ", width), true
 }

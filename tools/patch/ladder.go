@@ -123,7 +123,7 @@ func (r request) withoutDanglingIndent() request {
 func (d *document) accept(r request, step rung, start, end int) (hit, bool) {
 	if step == exact && r.repair == "" {
 		_, _, whole := d.source(start, end)
-		return hit{start, end, r.new}, whole && start < d.shownLength
+		return hit{start: start, end: end, text: r.new}, whole && start < d.shownLength
 	}
 	if step >= trailingSpace && strings.TrimRight(r.old, blanks) != r.old {
 		if !endsLine(d.text, end) {
@@ -143,49 +143,32 @@ func (d *document) accept(r request, step rung, start, end int) (hit, bool) {
 		!atLineStart && (r.fromLineStart || indentOf(r.old) != "" && (firstOnLine || step >= indentation)):
 		return hit{}, false
 	case step == exact:
-		return hit{start, end, r.new}, true
+		return hit{start: start, end: end, text: r.new}, true
 	case !atLineStart && firstOnLine && !strings.Contains(strings.TrimSpace(r.old), "\n"):
 		// Nothing shows that the new text has this line's indentation, so a later rung must fit it.
 		return hit{}, false
 	}
-	// Replacing all may meet the same text very many times.
-	place := fitting{r, d.text[start:end], startsLine(d.text, start), step}
-	if text, ok := d.fitted[place]; ok {
-		return hit{start, end, text}, true
-	}
-	text, ok := d.fit(r, start, end, step)
-	if ok {
-		d.fitted[place] = text
-	}
-	return hit{start, end, text}, ok
+	return d.fit(r, start, end, step)
 }
 
-// fitting is what decides the result of fit.
-type fitting struct {
-	request
-	found       string
-	atLineStart bool
-	step        rung
-}
-
-// fit returns the new text for a loose match. Lines that the model left alone keep the file's spelling.
-func (d *document) fit(r request, start, end int, step rung) (string, bool) {
-	found := strings.Split(d.text[start:end], "\n")
-	old, lines := strings.Split(r.old, "\n"), strings.Split(r.new, "\n")
-	kept := keptLines(old, lines)
+// fit works out the new text for a loose match. Lines that the model left alone keep the file's spelling.
+func (d *document) fit(r request, start, end int, step rung) (hit, bool) {
+	q := d.quotation(r, start, end)
+	lines, kept := q.new, keptLines(q.old, q.new)
 	if step >= indentation {
-		var ok bool
-		if lines, ok = reindent(old, found, lines, startsLine(d.text, start), styleOf(d.around(start, end))); !ok {
-			return "", false
+		var verdict fitness
+		if lines, verdict = q.reindent(); verdict != fits {
+			return hit{start: start, end: end, unclear: true}, verdict == unclear
 		}
 	}
 	inventions := inventedTypography(r.old, d.text[start:end])
 	for i, line := range lines {
-		if lines[i] = inventions.Replace(line); kept[i] >= 0 && (isBlank(line) || columns(indentOf(line)) == columns(indentOf(found[kept[i]]))) {
-			lines[i] = found[kept[i]]
+		lines[i] = inventions.Replace(line)
+		if kept[i] >= 0 && (isBlank(line) || widthOf(line) == widthOf(q.found[kept[i]])) {
+			lines[i] = q.found[kept[i]]
 		}
 	}
-	return strings.Join(lines, "\n"), true
+	return hit{start: start, end: end, text: strings.Join(lines, "\n")}, true
 }
 
 // inventedTypography makes plain the characters that the model saw where the file has plain ones.

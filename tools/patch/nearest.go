@@ -16,14 +16,19 @@ const (
 	minSimilarity = 0.35
 )
 
-// miss explains a failed match with the real lines that are most like old.
+// miss explains a failed match.
 func (d *document) miss(old string) error {
-	wanted := strings.Split(strings.Trim(old, "\n"), "\n")
-	lines := d.lines()
 	cause := "old_string was not found"
 	if line, found := Placeholder(d.text, old); found {
 		cause += fmt.Sprintf(": %q cannot stand for real lines", line)
 	}
+	return d.explain(cause, old)
+}
+
+// explain adds to a cause the real lines that are most like old.
+func (d *document) explain(cause, old string) error {
+	wanted := strings.Split(strings.Trim(old, "\n"), "\n")
+	lines := d.lines()
 	at, ok := nearest(lines, wanted)
 	if !ok {
 		return errors.New(cause + ". Read the file and copy the text exactly")

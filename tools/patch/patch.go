@@ -40,6 +40,8 @@ type request struct {
 type hit struct {
 	start, end int
 	text       string
+	// unclear says that there is no text, because its indentation cannot be told.
+	unclear bool
 }
 
 // Apply replaces oldText by newText: in the one place where it matches or, with all, in every place.
@@ -105,8 +107,11 @@ func (d *document) replace(r request, step rung, hits []hit, all bool) (Edit, er
 	if len(hits) > 1 && !all {
 		return Edit{}, d.ambiguous(hits)
 	}
+	if slices.ContainsFunc(hits, func(h hit) bool { return h.unclear }) {
+		return Edit{}, d.explain("old_string is indented otherwise than the file, so the depth of the new lines is unclear", r.old)
+	}
 	if step == exact && len(hits) == 1 {
-		if text := d.retabbed(r, hits[0]); text != r.new {
+		if text := d.settled(r, hits[0]); text != r.new {
 			hits[0].text, r.new, r.repair = text, text, join(r.repair, indentation.repair())
 		}
 	}
@@ -118,26 +123,6 @@ func (d *document) replace(r request, step rung, hits []hit, all bool) (Edit, er
 		edit.Guesses = d.guesses(r, hits[0])
 	}
 	return edit, nil
-}
-
-// guesses covers the slips that only show in the new text, where nothing proves them.
-func (d *document) guesses(r request, h hit) (edits []Edit) {
-	text, repair := r.new, r.repair
-	guess := func(changed, why string) {
-		if changed != text {
-			text, repair = changed, join(repair, why)
-			edits = append(edits, d.splice([]hit{{h.start, h.end, text}}, repair))
-		}
-	}
-	if !strings.Contains(text, "\n") && strings.Contains(text, `\n`) {
-		guess(unescapeCode(text), repairEscapes)
-	}
-	if before := d.text[lineStart(d.text, h.start):h.start]; isBlank(before) && (before != "" || indentOf(r.old) != "") {
-		if fitted, ok := d.fit(request{old: r.old, new: text}, h.start-len(before), h.end, indentation); ok {
-			guess(strings.TrimPrefix(fitted, before), indentation.repair())
-		}
-	}
-	return edits
 }
 
 func (d *document) ambiguous(hits []hit) error {

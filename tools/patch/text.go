@@ -3,6 +3,7 @@ package patch
 import (
 	"sort"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -23,9 +24,8 @@ type rule func(text string, i int) (start, end int, with string)
 
 func shown(text string, i int) (start, end int, with string) {
 	for i < len(text) {
-		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' || c == '\t' {
-			i++
-			continue
+		if i = skipPlain(text, i); i == len(text) {
+			break
 		}
 		if strings.HasPrefix(text[i:], "\r\n") {
 			return i, i + 2, "\n"
@@ -37,6 +37,29 @@ func shown(text string, i int) (start, end int, with string) {
 		i += size
 	}
 	return i, i, ""
+}
+
+// plainBytes has a 1 for each byte that is always shown as it is.
+var plainBytes = sync.OnceValue(func() *[256]byte {
+	table := [256]byte{'\n': 1, '\t': 1}
+	for c := ' '; c <= '~'; c++ {
+		table[c] = 1
+	}
+	return &table
+})
+
+// skipPlain returns the end of the plain bytes at i. Taking eight to a branch is what keeps a large file quick.
+func skipPlain(text string, i int) int {
+	p := plainBytes()
+	for ; i+8 <= len(text); i += 8 {
+		if b := text[i : i+8]; p[b[0]]&p[b[1]]&p[b[2]]&p[b[3]]&p[b[4]]&p[b[5]]&p[b[6]]&p[b[7]] == 0 {
+			break
+		}
+	}
+	for i < len(text) && p[text[i]] == 1 {
+		i++
+	}
+	return i
 }
 
 // projection is a changed copy of a text that can tell where each part came from.
