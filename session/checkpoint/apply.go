@@ -71,7 +71,9 @@ type applier struct {
 }
 
 func (a applier) unlock(folder string) {
-	if at, err := stampOf(folder); err == nil && at.Mode.IsDir() && at.Mode&0o700 != 0o700 && os.Chmod(folder, at.Mode|0o700) == nil {
+	at, err := stampOf(folder)
+	locked := err == nil && at.Mode.IsDir() && at.Mode&0o700 != 0o700
+	if locked && os.Chmod(folder, at.Mode|0o700) == nil {
 		a.modes[folder] = at.Mode
 	}
 }
@@ -79,8 +81,8 @@ func (a applier) unlock(folder string) {
 // clear removes what cannot be changed in place into the planned state.
 func (a applier) clear(step Change) error {
 	sameKind := step.After.exists() && step.Before.Mode.Type() == step.After.Mode.Type() && !step.Before.isLink()
-	if at, _ := stampOf(step.Path); !step.Before.exists() || sameKind && !at.Shared {
-		// A hard-linked file goes too, or its other names would change with it.
+	// A hard-linked file goes too, or its other names would change with it.
+	if at, _ := stampOf(step.Path); !step.Before.exists() || (sameKind && !at.Shared) {
 		return nil
 	}
 	if _, err := a.get(step.After); err != nil {

@@ -54,15 +54,22 @@ func (s *Store) loadCache() error {
 	if s.cache.epoch == string(epoch) {
 		return nil
 	}
-	s.cache = cache{epoch: string(epoch)}
-	var stored storedCache
-	if data, err := os.ReadFile(s.cachePath()); err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) == nil && stored.Epoch == s.cache.epoch {
-		s.cache.records = make(records, len(stored.Records))
-		for _, r := range stored.Records {
-			s.cache.records[r.Path] = r
-		}
-	}
+	s.cache = cache{epoch: string(epoch), records: s.storedScan(string(epoch))}
 	return nil
+}
+
+// storedScan returns the scan that remember saved in an epoch, or nil.
+func (s *Store) storedScan(epoch string) records {
+	var stored storedCache
+	data, err := os.ReadFile(s.cachePath())
+	if err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) != nil || stored.Epoch != epoch {
+		return nil
+	}
+	scan := make(records, len(stored.Records))
+	for _, r := range stored.Records {
+		scan[r.Path] = r
+	}
+	return scan
 }
 
 // remember makes a scan the cache, of which fresh records are new.

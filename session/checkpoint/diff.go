@@ -68,7 +68,9 @@ func renames(changes []Change) (origins map[int]string, moved map[int]bool) {
 	origins, moved = map[int]string{}, map[int]bool{}
 	for i, change := range changes {
 		if same := deleted[change.After]; len(same) > 0 && !change.Before.exists() {
-			origins[i], moved[same[0]], deleted[change.After] = changes[same[0]].Path, true, same[1:]
+			origins[i] = changes[same[0]].Path
+			moved[same[0]] = true
+			deleted[change.After] = same[1:]
 		}
 	}
 	return origins, moved
@@ -80,7 +82,7 @@ func (s *Store) renderFile(change Change) string {
 	from, to := s.label("a/", change.Path, change.Before), s.label("b/", change.Path, change.After)
 	header := header(from, to)
 	note := ""
-	if change.Before.Mode != 0 && change.After.exists() && change.Before.Mode != change.After.Mode {
+	if change.Before.exists() && change.After.exists() && change.Before.Mode != change.After.Mode {
 		note = fmt.Sprintf("Mode %v becomes %v\n", change.Before.Mode, change.After.Mode)
 	}
 	before, beforeErr := s.get(change.Before)

@@ -6,12 +6,17 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"time"
 
 	"heddle/internal/tree"
 )
 
-// batchSize lets several goroutines share one large folder.
-const batchSize = 512
+const (
+	// batchSize lets several goroutines share one large folder.
+	batchSize = 512
+	// recountAfter is how long a tree that was found too large is taken to stay so.
+	recountAfter = 5 * time.Minute
+)
 
 var errCrowded = errors.New("too many files")
 
@@ -23,7 +28,13 @@ type batch struct {
 
 // listAll lists the project and all in it that is not ignored.
 func (s *Store) listAll(ctx context.Context) ([]batch, error) {
+	if s.now().Before(s.crowdedUntil) {
+		return nil, errCrowded
+	}
 	batches, err := s.listTree(ctx, s.limits.entries, func(string) (take, enter bool) { return true, true })
+	if errors.Is(err, errCrowded) {
+		s.crowdedUntil = s.now().Add(recountAfter)
+	}
 	return append([]batch{{".", []string{"."}}}, batches...), err
 }
 

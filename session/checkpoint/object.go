@@ -24,11 +24,12 @@ func (s *Store) objectPath(digest string) string {
 	return filepath.Join(s.dir, "objects", digest[:2], digest[2:])
 }
 
-// put saves content unless it is there already. It does not sync, since get checks what it reads.
+// put saves content unless it is there already. It does not sync, so a power failure can leave a copy of the
+// right size with the wrong bytes: put replaces such a copy, and get refuses it.
 func (s *Store) put(content []byte) (digest string, err error) {
 	digest = digestOf(content)
 	path := s.objectPath(digest)
-	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(content)) {
+	if saved, err := os.ReadFile(path); err == nil && bytes.Equal(saved, content) {
 		s.refresh(digest)
 		return digest, nil
 	}

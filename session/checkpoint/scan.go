@@ -51,7 +51,8 @@ func (s *scan) note(ctx context.Context, batches []batch) error {
 			continue
 		}
 		for _, r := range noted[i] {
-			if s.found[r.Path] = r; !r.State.exists() {
+			s.found[r.Path] = r
+			if !r.State.exists() {
 				s.stale = append(s.stale, r)
 			}
 		}
@@ -68,7 +69,8 @@ func (s *scan) stampAll(b batch) []*record {
 		at, err := stamper.stamp(path.Base(relative))
 		// In a folder that has been closed, a file is as it was for all that anyone can tell.
 		closed := errors.Is(err, fs.ErrPermission)
-		if r := s.known[relative]; r != nil && (closed || err == nil && r.Settled && r.Stamp == at) {
+		r := s.known[relative]
+		if r != nil && (closed || (err == nil && r.Settled && r.Stamp == at)) {
 			noted = append(noted, r)
 		} else if err == nil {
 			noted = append(noted, &record{Path: relative, Stamp: at, Settled: at.settled(s.started)})

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -62,7 +61,8 @@ func (s *Snapshot) savePaths(paths []string) error {
 			if err != nil {
 				return err
 			}
-			if s.paths[path] = state; state.unsaved() {
+			s.paths[path] = state
+			if state.unsaved() {
 				unsaved = append(unsaved, s.store.name(path))
 			}
 			path = filepath.Dir(path)
@@ -84,19 +84,17 @@ func (s *Snapshot) saveTree(ctx context.Context) error {
 	if err := store.loadCache(); err != nil {
 		return err
 	}
-	scan, err := store.newScan(store.cache.records), errCrowded
-	if scan.started.After(store.crowdedUntil) {
-		if s.listing, err = store.listAll(ctx); errors.Is(err, errCrowded) {
-			store.crowdedUntil = scan.started.Add(5 * time.Minute)
-		}
-	}
+	scan := store.newScan(store.cache.records)
+	listing, err := store.listAll(ctx)
 	if errors.Is(err, errCrowded) {
-		s.Uncovered = fmt.Sprintf("Undo does not cover commands here: the folder has over %d files that git does not ignore. Add what is generated to .gitignore.", store.limits.entries)
+		s.Uncovered = fmt.Sprintf("Undo does not cover commands here: the folder has over %d files that git does not ignore. "+
+			"Add what is generated to .gitignore.", store.limits.entries)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
+	s.listing = listing
 	if err := cmp.Or(scan.note(ctx, s.listing), scan.fill(ctx)); err != nil {
 		return err
 	}
@@ -125,94 +123,4 @@ func describeUnsaved(names []string) string {
 	}
 	slices.Sort(names)
 	return "Undo does not cover " + some(names, ", ", 3) + ": too large or unreadable."
-}
-
-// Changes returns what differs now from the snapshot, sorted by path.
-func (s *Snapshot) Changes(ctx context.Context) ([]Change, error) {
-	store := s.store
-	store.mutex.Lock()
-	defer store.mutex.Unlock()
-	compare := s.comparePaths
-	if s.tree != nil {
-		compare = s.compareTree
-	}
-	changes, err := compare(ctx)
-	for _, change := range changes {
-		store.refresh(change.Before.Digest)
-	}
-	s.release()
-	if err != nil {
-		return nil, store.saveError(err)
-	}
-	if store.written.Load() > store.limits.store/4 {
-		// The changes are safe, and the next pruning will report what is wrong.
-		_ = store.prune()
-	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
-	return changes, nil
-}
-
-func (s *Snapshot) comparePaths(context.Context) (changes []Change, err error) {
-	for path, before := range s.paths {
-		after, err := s.store.look(path)
-		if err != nil {
-			return nil, err
-		}
-		if after != before {
-			changes = append(changes, Change{path, before, after})
-		}
-	}
-	return changes, nil
-}
-
-func (s *Snapshot) compareTree(ctx context.Context) (changes []Change, err error) {
-	scan := s.store.newScan(s.tree)
-	// The snapshot's own paths are looked at whatever the command did to the ignore rules.
-	if err := cmp.Or(scan.note(ctx, s.listing), scan.noteNew(ctx), scan.fill(ctx)); err != nil {
-		return nil, err
-	}
-	s.store.remember(scan.found, len(scan.stale))
-	kept, movedIn := len(scan.found), s.movedIn()
-	for _, after := range scan.stale {
-		var before State
-		if r := s.tree[after.Path]; r != nil {
-			before = r.State
-		} else {
-			kept--
-		}
-		if before == after.State {
-			continue
-		}
-		if movedIn(after) {
-			before = State{Digest: elsewhere}
-		}
-		changes = append(changes, Change{s.store.absolute(after.Path), before, after.State})
-	}
-	if kept < len(s.tree) {
-		for relative, before := range s.tree {
-			if scan.found[relative] == nil {
-				changes = append(changes, Change{Path: s.store.absolute(relative), Before: before.State})
-			}
-		}
-	}
-	return changes, nil
-}
-
-// movedIn returns a test for files that are older than the snapshot and not in it. They came from outside the
-// project or from an ignored path, where undo cannot return them, so it must not remove what may be the only copy.
-func (s *Snapshot) movedIn() func(*record) bool {
-	inodes := sync.OnceValue(func() map[uint64]bool {
-		known := make(map[uint64]bool, len(s.tree))
-		for _, r := range s.tree {
-			known[r.Stamp.Inode] = true
-		}
-		return known
-	})
-	return func(r *record) bool {
-		if before := s.tree[r.Path]; !r.Stamp.Mode.IsRegular() || before != nil && before.Stamp.Inode == r.Stamp.Inode {
-			return false
-		}
-		born, ok := birthOf(s.store.absolute(r.Path))
-		return ok && safelyBefore(born, s.taken) && !inodes()[r.Stamp.Inode]
-	}
 }

@@ -138,15 +138,31 @@ func TestFileToolsAreCoveredAnywhere(t *testing.T) {
 	f.user(`test "$(cat .env)" = 0; test ! -e ../x`)
 }
 
-func TestAFileMovedInFromAnUncoveredPlaceIsKept(t *testing.T) {
-	f := newFixture(t, "echo data/live > .gitignore; mkdir data; echo 1 > data/live; echo 2 > data/seed; echo 3 > ../download")
-	born, ok := birthOf(filepath.Dir(f.project) + "/download")
+// awaitAge waits until a file is measurably older than a snapshot taken now.
+func awaitAge(t *testing.T, path string) {
+	born, ok := birthOf(path)
 	if !ok {
 		t.Skip("this file system keeps no creation times")
 	}
 	for !safelyBefore(born, time.Now()) {
 		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+func TestAMovedFileThatWasLeftOutOfTheSnapshotIsKept(t *testing.T) {
+	f := newFixture(t, "echo 01234 > small; echo 0123456789 > large")
+	f.limits.tree = 12
+	awaitAge(t, f.project+"/large")
+	if uncovered := f.command("rm small; mv large moved"); !strings.Contains(uncovered, "large:") {
+		t.Fatalf("uncovered: %q", uncovered)
+	}
+	f.undo()
+	f.user(`test "$(cat small moved | xargs)" = "01234 0123456789"`)
+}
+
+func TestAFileMovedInFromAnUncoveredPlaceIsKept(t *testing.T) {
+	f := newFixture(t, "echo data/live > .gitignore; mkdir data; echo 1 > data/live; echo 2 > data/seed; echo 3 > ../download")
+	awaitAge(t, filepath.Dir(f.project)+"/download")
 	f.command("mv data archive; mv ../download .; echo 4 > new")
 	if plan := f.undo(); !strings.Contains(plan.Summary, "download: it was moved here") {
 		t.Error(plan.Summary)
@@ -182,6 +198,14 @@ func TestALostOrDamagedCopyIsNeverWritten(t *testing.T) {
 		t.Error(plan.Summary)
 	}
 	f.user(`test "$(cat a b c | xargs)" = "new new c"`)
+}
+
+func TestADamagedCopyIsReplacedByTheFileItself(t *testing.T) {
+	f := newFixture(t, "echo a > a")
+	f.command("mv a b")
+	must(t, os.WriteFile(f.objectPath(f.changes[0].Before.Digest), []byte{0, 0}, 0o600))
+	f.undo()
+	f.user(`test "$(cat a)" = a; test ! -e b`)
 }
 
 func TestDiff(t *testing.T) {
