@@ -57,8 +57,11 @@ func (c *Client) explainPull(name, refusal string) error {
 	has := func(phrase string) bool { return strings.Contains(refusal, phrase) }
 	switch {
 	case has("file does not exist"), has("manifest unknown"):
-		return &chat.Failure{Fault: chat.ModelMissing, Cause: fmt.Sprintf("The library has no model %q.", name), Fix: "Check the name, or pick one with /model."}
+		return &chat.Failure{
+			Fault: chat.ModelMissing, Cause: fmt.Sprintf("The library has no model %q.", name), Fix: "Check the name, or pick one with /model.",
+		}
 	case has("version of Ollama"), has("requires ollama version"):
+		// The library did answer, although this refusal names the manifest too.
 	case has("pull model manifest"), has("max retries exceeded"), has("dial tcp"), has("tls:"), has("proxyconnect"):
 		return LibraryError{&chat.Failure{
 			Cause: fmt.Sprintf("Ollama cannot reach its model library (%s).", c.server.Quote(refusal)),

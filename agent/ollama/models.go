@@ -78,9 +78,12 @@ func (c *Client) facts(name, remoteHost string, details api.ModelDetails, capabi
 	}
 }
 
-func inCloud(name, remoteHost string) bool {
-	name = strings.ToLower(name)
-	return remoteHost != "" || strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud")
+func inCloud(name, remoteHost string) bool { return remoteHost != "" || CloudName(name) }
+
+// CloudName reports whether a model is named like those that an Ollama passes on to its cloud.
+func CloudName(name string) bool {
+	name = strings.ToLower(strings.TrimSpace(name))
+	return strings.HasSuffix(name, ":cloud") || strings.HasSuffix(name, "-cloud")
 }
 
 // parameterCount reads a size such as "30.5B", or returns 0.

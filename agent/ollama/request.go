@@ -31,7 +31,10 @@ func encode(request chat.Request) (chatRequest, error) {
 	for _, spec := range request.Tools {
 		tool := api.Tool{Type: "function", Function: api.ToolFunction{Name: spec.Name, Description: spec.Description}}
 		if err := json.Unmarshal(spec.Schema(), &tool.Function.Parameters); err != nil {
-			return body, &chat.Failure{Cause: fmt.Sprintf("Ollama cannot take the schema of the tool %s (%v).", spec.Name, err), Fix: "Switch that tool off in the config."}
+			return body, &chat.Failure{
+				Cause: fmt.Sprintf("Ollama cannot take the schema of the tool %s (%v).", spec.Name, err),
+				Fix:   "Switch that tool off in the config.",
+			}
 		}
 		body.Tools = append(body.Tools, tool)
 	}

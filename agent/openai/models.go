@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/ollama"
 	"heddle/internal/chat"
 	"heddle/internal/endpoint"
 )
@@ -36,18 +37,21 @@ func (c *Client) List(ctx context.Context) ([]endpoint.Listing, error) {
 	models := make([]endpoint.Listing, len(list.Data))
 	for i, row := range list.Data {
 		c.product.Store(map[string]int32{"llamacpp": llamaCpp, "vllm": vLLM, "organization_owner": lmStudio}[row.Owner])
-		models[i].Model = c.facts(row)
+		models[i] = c.facts(row)
 	}
 	return models, nil
 }
 
-func (c *Client) facts(row listed) chat.Model {
+func (c *Client) facts(row listed) endpoint.Listing {
+	// An unknown server may be an Ollama, whose list marks a cloud model by its name alone.
+	cloud := c.product.Load() == unknown && ollama.CloudName(row.ID)
 	chats := !strings.Contains(strings.ToLower(row.ID), "embed")
-	return chat.Model{
-		Name: row.ID, Host: c.server.URL.String(), Remote: c.Remote(), Bytes: row.Meta.Bytes, Parameters: row.Meta.Parameters,
+	return endpoint.Listing{Cloud: cloud, Model: chat.Model{
+		Name: row.ID, Host: c.server.URL.String(), Remote: c.Remote() || cloud,
+		Bytes: row.Meta.Bytes, Parameters: row.Meta.Parameters,
 		TrainedWindow: cmp.Or(row.MaxModelLen, row.ContextLength, row.ContextWindow), OwnWindow: row.MaxModelLen,
 		Completion: chats, Tools: chats,
-	}
+	}}
 }
 
 // Describe returns what the server knows about a model. A window that the server fixed is also the largest one.

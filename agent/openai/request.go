@@ -38,8 +38,13 @@ func (c *Client) encode(request chat.Request) (api.ChatCompletionRequest, extras
 	options := request.Options
 	// Hosted APIs refuse fields that they do not know.
 	lenient := c.product.Load() != unknown || !c.Remote()
-	body := api.ChatCompletionRequest{Model: request.Model, Stop: options.Stop, Seed: options.Seed, StreamOptions: &api.StreamOptions{IncludeUsage: true}}
-	more := extras{Temperature: options.Temperature, TopP: options.TopP, PresencePenalty: options.PresencePenalty, FrequencyPenalty: options.FrequencyPenalty}
+	body := api.ChatCompletionRequest{
+		Model: request.Model, Stop: options.Stop, Seed: options.Seed, StreamOptions: &api.StreamOptions{IncludeUsage: true},
+	}
+	more := extras{
+		Temperature: options.Temperature, TopP: options.TopP,
+		PresencePenalty: options.PresencePenalty, FrequencyPenalty: options.FrequencyPenalty,
+	}
 	if options.NumPredict != nil {
 		more.MaxTokens = max(0, *options.NumPredict)
 	}
@@ -104,10 +109,14 @@ func encodeMessage(message chat.Message, withThinking bool) api.ChatCompletionMe
 		out.Content, out.MultiContent = "", []api.ChatMessagePart{{Type: api.ChatMessagePartTypeText, Text: out.Content}}
 	}
 	for _, image := range message.Images {
-		address := "data:" + http.DetectContentType(image) + ";base64," + base64.StdEncoding.EncodeToString(image)
-		out.MultiContent = append(out.MultiContent, api.ChatMessagePart{Type: api.ChatMessagePartTypeImageURL, ImageURL: &api.ChatMessageImageURL{URL: address}})
+		out.MultiContent = append(out.MultiContent, encodeImage(image))
 	}
 	return out
+}
+
+func encodeImage(image []byte) api.ChatMessagePart {
+	address := "data:" + http.DetectContentType(image) + ";base64," + base64.StdEncoding.EncodeToString(image)
+	return api.ChatMessagePart{Type: api.ChatMessagePartTypeImageURL, ImageURL: &api.ChatMessageImageURL{URL: address}}
 }
 
 // extender adds extras to the JSON object that the library is about to post.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// edit sets one value, or removes its key for null, by changing the text of a file, since writing the parsed tree back would lose its
-// blank lines, spacing and line endings.
+// edit sets one value, or removes its key for null. It changes the text of the file, since writing the parsed tree
+// back would lose its blank lines, spacing and line endings.
 func edit(file string, data []byte, path []string, value *yaml.Node) ([]byte, error) {
 	root, err := parse(file, data)
 	if err != nil {

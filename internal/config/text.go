@@ -76,7 +76,8 @@ func (t *text) endOfEntry(key, value *yaml.Node, end int) int {
 		line := t.lines[end-1]
 		content := strings.TrimSpace(line)
 		inText := isBlockText(last) && strings.HasPrefix(line, strings.Repeat(" ", key.Column))
-		if content != "" && content != "..." && content != "---" && !isComment(line) || content != "" && inText {
+		filler := content == "..." || content == "---" || isComment(line)
+		if content != "" && (inText || !filler) {
 			break
 		}
 	}

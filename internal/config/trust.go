@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/ollama"
 	"heddle/internal/chat"
 	"heddle/internal/termtext"
 )
@@ -58,7 +59,7 @@ func (c *Config) screen(trusted trust, remoteModel string) document {
 	_, guarded := c.divide(func(string) bool { return false })
 	grant := trust{Digest: fmt.Sprintf("%x", sha256.Sum256([]byte(dump(guarded))))}
 	remote := func(model string) bool {
-		return (model == remoteModel || cloudName(model)) && !slices.Contains(trusted.Models, model)
+		return (model == remoteModel || ollama.CloudName(model)) && !slices.Contains(trusted.Models, model)
 	}
 	safe, withheld := c.divide(remote)
 	if grant.Digest == trusted.Digest {
@@ -122,9 +123,4 @@ func (d document) split(part func(profile string, v values) (safe, guarded value
 		}
 	}
 	return safe, guarded
-}
-
-func cloudName(model string) bool {
-	model = strings.ToLower(strings.TrimSpace(model))
-	return strings.HasSuffix(model, ":cloud") || strings.HasSuffix(model, "-cloud")
 }

@@ -3,13 +3,9 @@ package setup
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"heddle/agent/ollama"
 	"heddle/internal/chat"
 	"heddle/internal/endpoint"
 )
@@ -26,7 +22,8 @@ func (j *job) choose(ctx context.Context) (chat.Model, error) {
 	return model, err
 }
 
-// best prefers a model that fits in memory, then one with tools, then the abler. It describes no more models than it must.
+// best prefers a model that fits in memory, then one with tools, then the abler.
+// It describes no more models than it must.
 func (j *job) best(ctx context.Context) (chat.Model, error) {
 	listed, err := j.server.List(ctx)
 	if err != nil {
@@ -34,19 +31,32 @@ func (j *job) best(ctx context.Context) (chat.Model, error) {
 	}
 	listed = slices.DeleteFunc(listed, func(m endpoint.Listing) bool { return m.Cloud || !m.Completion })
 	if j.ollama == nil && j.server.Remote() && len(listed) > 1 {
-		return chat.Model{}, &chat.Failure{Fault: chat.ModelMissing, Cause: "The server offers several models, which may cost money.", Fix: "Name one with --model or /model."}
+		return chat.Model{}, &chat.Failure{
+			Fault: chat.ModelMissing, Cause: "The server offers several models, which may cost money.", Fix: "Name one with --model or /model.",
+		}
 	}
 	j.rank(listed)
+	return j.firstUsable(ctx, listed)
+}
+
+// firstUsable passes over a model that the server cannot read. A server that breaks off says nothing about its
+// models, so that is an error and no reason to settle for a weaker one or to offer a download.
+func (j *job) firstUsable(ctx context.Context, ranked []endpoint.Listing) (chat.Model, error) {
 	var toolless *chat.Model
-	for _, candidate := range listed {
+	var unreadable error
+	for _, candidate := range ranked {
 		if toolless != nil && !j.holds(candidate) {
 			break
 		}
 		model, err := j.server.Describe(ctx, candidate.Name)
-		switch {
+		switch fault := chat.FaultOf(err); {
 		case ctx.Err() != nil:
 			return chat.Model{}, ctx.Err()
-		case err != nil || !model.Completion:
+		case fault == chat.Unreachable || fault == chat.Interrupted:
+			return chat.Model{}, err
+		case err != nil:
+			unreadable = err
+		case !model.Completion:
 		case model.Tools:
 			return model, nil
 		case toolless == nil:
@@ -54,7 +64,7 @@ func (j *job) best(ctx context.Context) (chat.Model, error) {
 		}
 	}
 	if toolless == nil {
-		return chat.Model{}, j.noModel()
+		return chat.Model{}, cmp.Or(unreadable, j.noModel())
 	}
 	return *toolless, nil
 }
@@ -94,102 +104,4 @@ func ability(model chat.Model) float64 {
 		size *= 1.25
 	}
 	return size
-}
-
-// Choice is one row of the model picker.
-type Choice struct {
-	chat.Model
-	// Installed is false for a recommended model, which Ensure can get.
-	Installed bool
-	// Note is a few words on what the model is, or what is wrong with it.
-	Note string
-}
-
-// Detail returns the size, window, capabilities and note as one line.
-func (c Choice) Detail() string {
-	var parts []string
-	add := func(when bool, part string) {
-		if when {
-			parts = append(parts, part)
-		}
-	}
-	add(!c.Installed, "download")
-	add(c.Bytes >= megabyte, size(c.Bytes))
-	add(c.TrainedWindow >= 1024, fmt.Sprintf("%dk window", c.TrainedWindow/1024))
-	add(c.Tools, "tools")
-	add(c.Thinking, "thinking")
-	add(c.Vision, "vision")
-	add(c.Remote, "remote")
-	add(c.Note != "", c.Note)
-	return strings.Join(parts, " · ")
-}
-
-// Choices lists the server's chat models, the ablest first, and then the recommended ones that fit this machine's memory.
-func Choices(ctx context.Context, options Options) ([]Choice, error) {
-	j, err := begin(options, nil)
-	if err != nil {
-		return nil, err
-	}
-	choices, err := promptly(ctx, j.installed)
-	if err != nil || j.ollama == nil {
-		return choices, err
-	}
-	for _, offered := range append(j.recommended(), starters[0].choice()) {
-		if !slices.ContainsFunc(choices, func(c Choice) bool { return ollama.SameModel(c.Name, offered.Name) }) {
-			offered.Host, offered.Remote, offered.Completion = j.address(), j.server.Remote(), true
-			choices = append(choices, offered)
-		}
-	}
-	return choices, nil
-}
-
-func (j *job) installed(ctx context.Context) ([]Choice, error) {
-	listed, err := j.server.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	j.rank(listed)
-	choices := make([]Choice, len(listed))
-	var group errgroup.Group
-	group.SetLimit(4)
-	for i, row := range listed {
-		group.Go(func() error {
-			choices[i] = j.detailed(ctx, row)
-			return ctx.Err()
-		})
-	}
-	err = group.Wait()
-	return slices.DeleteFunc(choices, func(c Choice) bool { return !c.Completion }), err
-}
-
-func (j *job) detailed(ctx context.Context, row endpoint.Listing) Choice {
-	choice := Choice{Model: row.Model, Installed: true}
-	switch {
-	case row.Cloud:
-		// Asking about it could reach the cloud.
-		choice.Note = "runs in the cloud"
-		return choice
-	case j.ollama == nil && row.Remote:
-		return choice
-	case !j.holds(row):
-		choice.Note = "may not fit in memory"
-	}
-	if model, err := j.server.Describe(ctx, row.Name); err == nil {
-		choice.Model, choice.Bytes = model, row.Bytes
-	} else {
-		choice.Note = "the server cannot read it"
-	}
-	return choice
-}
-
-const (
-	megabyte = 1_000_000
-	gigabyte = 1000 * megabyte
-)
-
-func size(bytes int64) string {
-	if bytes < gigabyte {
-		return fmt.Sprintf("%d MB", bytes/megabyte)
-	}
-	return fmt.Sprintf("%.1f GB", float64(bytes)/gigabyte)
 }

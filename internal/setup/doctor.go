@@ -51,10 +51,11 @@ func Doctor(ctx context.Context, options Options, plan func(chat.Model) prompt.P
 		return
 	}
 	server := j.checkServer(ctx)
-	if note(server); server.Health == Failing {
+	note(server)
+	if server.Health == Failing {
 		return
 	}
-	model, err := promptly(ctx, j.choose)
+	model, err := j.resolve(ctx)
 	if err != nil {
 		note(failed(err))
 		return
@@ -81,6 +82,17 @@ func failed(err error) Check {
 // oldestOllama is the first version known to heed truncate:false and shift:false.
 var oldestOllama = []int{0, 12, 6}
 
+func outdated(version string) bool {
+	var numbers []int
+	release, _, _ := strings.Cut(version, "-")
+	for part := range strings.SplitSeq(release, ".") {
+		number, _ := strconv.Atoi(part)
+		numbers = append(numbers, number)
+	}
+	// A build from source calls itself 0.0.0.
+	return slices.Max(numbers) > 0 && slices.Compare(numbers, oldestOllama) < 0
+}
+
 func (j *job) checkServer(ctx context.Context) Check {
 	if j.ollama == nil {
 		if _, err := promptly(ctx, j.server.List); err != nil {
@@ -96,14 +108,7 @@ func (j *job) checkServer(ctx context.Context) Check {
 		return failed(err)
 	}
 	check := Check{Health: Healthy, Detail: fmt.Sprintf("Ollama %s at %s", version, j.address())}
-	var numbers []int
-	release, _, _ := strings.Cut(version, "-")
-	for part := range strings.SplitSeq(release, ".") {
-		number, _ := strconv.Atoi(part)
-		numbers = append(numbers, number)
-	}
-	// A build from source calls itself 0.0.0.
-	if slices.Max(numbers) > 0 && slices.Compare(numbers, oldestOllama) < 0 {
+	if outdated(version) {
 		check.Health, check.Detail, check.Fix = Warning, check.Detail+" may drop old messages without a word.", "Update Ollama."
 	}
 	return check
@@ -150,14 +155,20 @@ func checkWindow(asked int, residence chat.Residence) Check {
 	case !residence.Loaded:
 		return Check{Health: Skipped, Detail: "The model is not loaded."}
 	case residence.Window == 0:
-		return Check{Health: Warning, Detail: fmt.Sprintf("The server does not tell its window, so Heddle assumes %d tokens.", asked), Fix: "Set num_ctx to the true size."}
+		return Check{
+			Health: Warning, Detail: fmt.Sprintf("The server does not tell its window, so Heddle assumes %d tokens.", asked),
+			Fix: "Set num_ctx to the true size.",
+		}
 	case residence.Window < asked:
 		return Check{
 			Health: Warning, Detail: fmt.Sprintf("Heddle asked for %d tokens, and the model was loaded with %d.", asked, residence.Window),
 			Fix: "Lower --num-ctx, or start the server with a larger window.",
 		}
 	case asked < comfortable:
-		return Check{Health: Warning, Detail: fmt.Sprintf("%d tokens hold little more than one short file.", asked), Fix: "Raise --num-ctx if the model and the memory allow."}
+		return Check{
+			Health: Warning, Detail: fmt.Sprintf("%d tokens hold little more than one short file.", asked),
+			Fix: "Raise --num-ctx if the model and the memory allow.",
+		}
 	}
 	return Check{Health: Healthy, Detail: fmt.Sprintf("%d tokens", asked)}
 }
@@ -167,8 +178,9 @@ func checkGPU(residence chat.Residence) Check {
 	case residence.Bytes == 0:
 		return Check{Health: Skipped, Detail: "The server does not tell where the model is."}
 	case residence.Spilled():
+		share := size(residence.GPUBytes) + " of " + size(residence.Bytes)
 		return Check{
-			Health: Warning, Detail: fmt.Sprintf("Only %s of %s fit on the GPU, which makes the model much slower.", size(residence.GPUBytes), size(residence.Bytes)),
+			Health: Warning, Detail: "Only " + share + " fit on the GPU, which makes the model much slower.",
 			Fix: "Lower --num-ctx, or pick a smaller model with /model.",
 		}
 	case residence.GPUBytes == 0:

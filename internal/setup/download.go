@@ -38,10 +38,13 @@ func (j *job) downloads() string { return filepath.Join(j.DataDir, "downloads") 
 
 // sweepDownloads removes the downloads that nobody came back to.
 func (j *job) sweepDownloads() {
+	if j.DataDir == "" {
+		return
+	}
 	files, _ := fs.Glob(os.DirFS(j.downloads()), "*/*")
 	for _, file := range files {
 		path := filepath.Join(j.downloads(), file)
-		if info, err := os.Lstat(path); err == nil && j.DataDir != "" && time.Since(info.ModTime()) > downloadLife {
+		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > downloadLife {
 			_ = os.Remove(path)
 		}
 	}
@@ -61,7 +64,9 @@ func (j *job) download(ctx context.Context, address string, want published, fold
 		return declined(ctx, err)
 	}
 	digest := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(digest, j.meter(ctx, "Checking "+model, 0, want.size)), io.NewSectionReader(file, 0, want.size+1)); err != nil {
+	// One byte more than expected, so that a longer file fails too.
+	content := io.NewSectionReader(file, 0, want.size+1)
+	if _, err := io.Copy(io.MultiWriter(digest, j.meter(ctx, "Checking "+model, 0, want.size)), content); err != nil {
 		return declined(ctx, j.storageFailure(err))
 	}
 	if hex.EncodeToString(digest.Sum(nil)) != want.sha256 {
@@ -128,14 +133,15 @@ func (j *job) fetch(ctx context.Context, address string, file *os.File, have, to
 		return err
 	}
 	defer response.Body.Close()
+	whole := response.StatusCode == http.StatusOK
+	resumed := strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", have))
 	switch {
-	case response.StatusCode == http.StatusOK:
-		have = 0
-	case response.StatusCode != http.StatusPartialContent || !strings.HasPrefix(response.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", have)):
-		return fmt.Errorf("the answer was %s", response.Status)
-	}
-	if response.StatusCode == http.StatusOK && response.ContentLength >= 0 && response.ContentLength != total {
+	case whole && response.ContentLength >= 0 && response.ContentLength != total:
 		return wrongFile(filepath.Base(file.Name()))
+	case whole:
+		have = 0
+	case response.StatusCode != http.StatusPartialContent || !resumed:
+		return fmt.Errorf("the answer was %s", response.Status)
 	}
 	progress := j.meter(ctx, step, have, total)
 	progress.alive = func() { watchdog.Reset(stallLimit) }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
@@ -45,4 +46,16 @@ func graphicsMemory() (total int64) {
 		total += mebibytes << 20
 	}
 	return total
+}
+
+const (
+	megabyte = 1_000_000
+	gigabyte = 1000 * megabyte
+)
+
+func size(bytes int64) string {
+	if bytes < gigabyte {
+		return fmt.Sprintf("%d MB", bytes/megabyte)
+	}
+	return fmt.Sprintf("%.1f GB", float64(bytes)/gigabyte)
 }

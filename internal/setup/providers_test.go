@@ -102,3 +102,19 @@ func TestProvidersMeetTheWindowAndARestart(t *testing.T) {
 		}
 	})
 }
+
+func TestACloudModelIsRemoteAndNeverPickedUnderEitherAPI(t *testing.T) {
+	cloud := ollamatest.DefaultModel()
+	cloud.Name = "qwen3-coder:480b-cloud"
+	script := ollamatest.StartWith(t, ollamatest.Options{Models: []ollamatest.Model{cloud, ollamatest.DefaultModel()}})
+	for _, provider := range []string{chat.Ollama, chat.OpenAI} {
+		options := Options{Endpoint: chat.Endpoint{Provider: provider, Host: script.URL}}
+		if model, err := Ready(t.Context(), options, nil); err != nil || model.Name != ollamatest.ModelName {
+			t.Errorf("%s picked %q, %v", provider, model.Name, err)
+		}
+		options.Model = cloud.Name
+		if model, err := Ready(t.Context(), options, nil); err != nil || !model.Remote {
+			t.Errorf("%s described %+v, %v", provider, model, err)
+		}
+	}
+}

@@ -76,7 +76,8 @@ func (j *job) offerFirstModel(ctx context.Context) (string, error) {
 		offers, reason = offers[len(offers)/2:], "It goes to "+j.address()
 	}
 	for _, offer := range offers[:min(2, len(offers))] {
-		detail := fmt.Sprintf("Ollama has no model yet. %s: %s.\n%s. The download can be cancelled and resumed, and /model offers others.", offer.Name, offer.Note, reason)
+		detail := fmt.Sprintf("Ollama has no model yet. %s: %s.\n%s. The download can be cancelled and resumed, and /model offers others.",
+			offer.Name, offer.Note, reason)
 		if ctx.Err() != nil || !j.user.Confirm(ctx, fmt.Sprintf("Download %s (about %s)?", offer.Name, size(offer.Bytes)), detail) {
 			continue
 		}

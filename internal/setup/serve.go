@@ -39,7 +39,9 @@ func (j *job) program() (string, bool) {
 	case "darwin":
 		places = append(places, "/Applications/Ollama.app/Contents/Resources/ollama")
 	case "windows":
-		places = append(places, filepath.Join(j.condaPrefix(), "Library", "bin", "ollama"), filepath.Join(os.Getenv("LOCALAPPDATA"), "Programs", "Ollama", "ollama"))
+		places = append(places,
+			filepath.Join(j.condaPrefix(), "Library", "bin", "ollama"),
+			filepath.Join(os.Getenv("LOCALAPPDATA"), "Programs", "Ollama", "ollama"))
 	}
 	for _, place := range places {
 		if path, err := exec.LookPath(place); err == nil && filepath.IsAbs(path) {
@@ -84,7 +86,8 @@ func (j *job) start(ctx context.Context) error {
 		case <-time.After(25 * time.Millisecond):
 		}
 	}
-	j.user.Say(fmt.Sprintf("Started Ollama at %s (process %d). It keeps running after Heddle quits; its log is %s.", j.address(), server.Process.Pid, logPath))
+	j.user.Say(fmt.Sprintf("Started Ollama at %s (process %d). It keeps running after Heddle quits; its log is %s.",
+		j.address(), server.Process.Pid, logPath))
 	return nil
 }
 
