@@ -82,10 +82,11 @@ func (c *console) Progress(step string, done, total int64) {
 	line := strings.Join(strings.Fields(termtext.Clean(step)), " ")
 	if percent >= 0 {
 		const cells = 20
-		filled := int(max(percent, 0)) * cells / 100
+		filled := int(percent) * cells / 100
 		line += fmt.Sprintf(" [%-*s] %3d%%", cells, strings.Repeat("#", filled), percent)
 	}
-	if c.pending = c.redraws; c.redraws {
+	c.pending = c.redraws
+	if c.redraws {
 		fmt.Fprint(c.out, "\r"+line)
 	} else {
 		fmt.Fprintln(c.out, line)

@@ -32,7 +32,7 @@ func evalCommand(f *flags) *cobra.Command {
 			"(go, python, javascript, text) or part of a task's name.",
 		Example:           "  heddle eval --model qwen3:8b\n  heddle eval --set tuning --keep transcripts fix rename",
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(cmd *cobra.Command, filters []string) error { return e.run(cmd, f, filters) },
+		RunE:              f.wired(e.run),
 	}
 	set := cmd.Flags()
 	set.StringVar(&e.set, "set", "", "run one set: `tuning|heldout`, or a subfolder of --tasks")
@@ -45,7 +45,7 @@ func evalCommand(f *flags) *cobra.Command {
 	return cmd
 }
 
-func (e *evalFlags) run(cmd *cobra.Command, f *flags, filters []string) error {
+func (e *evalFlags) run(cmd *cobra.Command, w *wiring, filters []string) error {
 	ctx := cmd.Context()
 	if e.repeat < 1 {
 		return usage(errors.New("--repeat must be at least 1"))
@@ -54,11 +54,6 @@ func (e *evalFlags) run(cmd *cobra.Command, f *flags, filters []string) error {
 	if err != nil {
 		return usage(err)
 	}
-	w, err := f.wire(ctx)
-	if err != nil {
-		return err
-	}
-	defer w.close()
 	options := eval.Options{Tasks: tasks, Repeat: e.repeat, Timeout: time.Duration(e.timeout), Keep: e.keep, Progress: cmd.ErrOrStderr()}
 	if options.Confinement, err = w.confinement(); err != nil {
 		return err

@@ -22,17 +22,12 @@ func promptCommand(f *flags) *cobra.Command {
 		Short: "Print the system prompt that would be sent",
 		Long:  "Print the system prompt that would be sent. Its layers, their sources and their cost go to stderr.",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := f.wire(cmd.Context())
-			if err != nil {
-				return err
-			}
-			defer w.close()
+		RunE: f.wired(func(cmd *cobra.Command, w *wiring, _ []string) error {
 			if models {
 				return show(cmd, describeModelConfigs(prompt.NewRegistry(w.config.Settings.Models...).List()))
 			}
 			return w.showPrompt(cmd)
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&models, "models", false, "list the registered model configs instead")
 	return cmd

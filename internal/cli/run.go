@@ -25,22 +25,19 @@ func runCommand(f *flags) *cobra.Command {
 		Long: "Run one turn without the screen. The answer goes to stdout and progress to stderr. Piped input is\n" +
 			"appended to PROMPT. Whatever would ask is denied, so pass --mode edits or --mode auto to let it work.",
 		Example: "  heddle run --mode edits \"add a test for Sign\"\n  git diff | heddle run \"review this\"",
-		RunE: func(cmd *cobra.Command, words []string) error {
+		RunE: f.wired(func(cmd *cobra.Command, w *wiring, words []string) error {
 			ctx := cmd.Context()
-			w, err := f.wire(ctx)
+			prompt, err := readPrompt(ctx, w.config, words)
 			if err != nil {
-				return err
-			}
-			defer w.close()
-			if options.Prompt, err = readPrompt(ctx, w.config, words); err != nil {
 				return usage(err)
 			}
+			options.Prompt = prompt
 			ending, err := w.run(ctx, options)
 			if err == nil && ending != agent.Finished {
 				return exit{code: exitFailed}
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&options.JSON, "json", false, "print events as JSON, one a line")
 	cmd.Flags().BoolVarP(&options.Open.Latest, "continue", "c", false, "continue this folder's last conversation")
@@ -61,7 +58,10 @@ func readPrompt(ctx context.Context, cfg *config.Config, words []string) (string
 		}
 	}
 	// A pipe that a parent process never closes would look like a hang.
-	defer time.AfterFunc(pipePatience, func() { remark("Waiting for the piped input to end. If there is none, add: < " + os.DevNull) }).Stop()
+	reminder := time.AfterFunc(pipePatience, func() {
+		remark("Waiting for the piped input to end. If there is none, add: < " + os.DevNull)
+	})
+	defer reminder.Stop()
 	return headless.Prompt(ctx, line, os.Stdin)
 }
 

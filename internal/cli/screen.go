@@ -25,17 +25,12 @@ func screenCommand(f *flags) *cobra.Command {
 		Short: "A coding agent for models that run on your own machine",
 		Long: "Heddle is a coding agent for models that run on your own machine.\n" +
 			"Without a command it opens the screen and restores this folder's last conversation.",
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			w, err := f.wire(cmd.Context())
-			if err != nil {
-				return err
-			}
-			defer w.close()
+		RunE: f.wired(func(cmd *cobra.Command, w *wiring, _ []string) error {
 			if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 				return usage(errors.New(`the screen needs a terminal; in a pipe or a script, use: heddle run "PROMPT"`))
 			}
 			return w.showScreen(cmd.Context(), fresh)
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&fresh, "new", false, "start a fresh conversation")
 	return cmd

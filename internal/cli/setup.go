@@ -16,21 +16,16 @@ func setupCommand(f *flags) *cobra.Command {
 		Use:   "setup",
 		Short: "Get Ollama running and a model installed",
 		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: f.wired(func(cmd *cobra.Command, w *wiring, _ []string) error {
 			ctx := cmd.Context()
-			w, err := f.wire(ctx)
-			if err != nil {
-				return err
-			}
-			defer w.close()
 			user.in, user.redraws = bufio.NewReader(os.Stdin), isTerminal(os.Stderr)
-			err = w.findModel(ctx, func(options setup.Options) (chat.Model, error) { return setup.Ensure(ctx, options, user) })
+			err := w.findModel(ctx, func(options setup.Options) (chat.Model, error) { return setup.Ensure(ctx, options, user) })
 			user.endProgress()
 			if err != nil {
 				return err
 			}
 			return show(cmd, "Ready: "+w.model.Name+" at "+w.model.Host)
-		},
+		}),
 	}
 	cmd.Flags().BoolVarP(&user.yes, "yes", "y", false, "install and download without asking")
 	return cmd

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"heddle/agent"
 	"heddle/internal/chat"
 	"heddle/internal/command"
@@ -33,17 +35,23 @@ type wiring struct {
 	debugLog *os.File
 }
 
-// wire loads the config. It contacts and starts nothing. The caller closes the result.
-func (f *flags) wire(ctx context.Context) (*wiring, error) {
-	cfg, err := f.load()
-	if err != nil {
-		return nil, err
+// wired loads the config for a command, and cleans up after it. It contacts and starts nothing.
+func (f *flags) wired(run func(*cobra.Command, *wiring, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		cfg, err := f.load()
+		if err != nil {
+			return err
+		}
+		if _, err := setup.Connect(cfg.Settings.Endpoint, nil); err != nil {
+			return usage(err)
+		}
+		w := &wiring{flags: f, config: cfg, toolbox: &toolbox{life: cmd.Context()}}
+		if err := w.openDebugLog(); err != nil {
+			return err
+		}
+		defer w.close()
+		return run(cmd, w, args)
 	}
-	if _, err := setup.Connect(cfg.Settings.Endpoint, nil); err != nil {
-		return nil, usage(err)
-	}
-	w := &wiring{flags: f, config: cfg, toolbox: &toolbox{life: ctx}}
-	return w, w.openDebugLog()
 }
 
 func (w *wiring) openDebugLog() (err error) {
@@ -118,13 +126,14 @@ func (w *wiring) ownEnvironment() agent.Environment {
 
 func (w *wiring) connect(at chat.Endpoint) (agent.Provider, error) {
 	server, err := setup.Connect(at, w.server.Transport)
-	if err != nil || w.model.Name == "" {
+	// The other adapter must ask again: the answer tells it which fields its server takes.
+	if err != nil || w.model.Name == "" || at.Provider != chat.Ollama {
 		return server, err
 	}
 	return described{server, w.model}, nil
 }
 
-// described spares the server a second question about the model that findModel settled on.
+// described spares Ollama a second question about the model that findModel settled on.
 type described struct {
 	agent.Provider
 	model chat.Model

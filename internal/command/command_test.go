@@ -154,6 +154,22 @@ func TestAProjectsRemoteModelNeedsTrust(t *testing.T) {
 	}
 }
 
+func TestDoctorCallsNoRemoteModelThatAnUntrustedProjectChose(t *testing.T) {
+	d := newDesk(t).start("", config.Flags{})
+	for _, name := range []string{"first:8b", "second:8b"} {
+		hosted := ollamatest.DefaultModel()
+		hosted.Name, hosted.RemoteHost = name, d.server.URL
+		d.server.Install(hosted)
+	}
+	d.write(filepath.Join(d.project, config.ProjectFile), "model: first:8b\nprofiles:\n  other: {model: \"second:8b\"}\n")
+	sources := d.services.current().config.Sources
+	sources.Flags.Profile = "other"
+	if healthy := d.services.Server.Doctor(t.Context(), sources, d.Say); healthy || len(d.server.Requests()) > 0 {
+		t.Errorf("%d requests were sent, and the doctor says:\n%s", len(d.server.Requests()), d.shown)
+	}
+	d.has(d.shown, "picks a remote model")
+}
+
 func TestPermissionsListsAndForgets(t *testing.T) {
 	d := newDesk(t).start("", config.Flags{})
 	d.run("/permissions", "Nothing is remembered")

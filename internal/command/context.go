@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"heddle/agent"
 	"heddle/agent/window"
@@ -73,17 +72,8 @@ func PromptCosts(plan prompt.Plan, tools []chat.ToolSpec) string {
 	if len(plan.Applied) > 0 {
 		text += "\nModel configs: " + strings.Join(plan.Applied, ", ")
 	}
-	return text
-}
-
-// Columns lines up rows of cells.
-func Columns(rows [][]string) string {
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		// Writing to a Builder cannot fail.
-		_, _ = fmt.Fprintln(table, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	if plan.Dialect == chat.Guided {
+		text += "\nA guided step has a short prompt of its own, without the tools or the contract; --debug FILE logs each one."
 	}
-	_ = table.Flush()
-	return strings.TrimSuffix(out.String(), "\n")
+	return text
 }

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -51,23 +50,6 @@ func (s *Services) sessions(ctx context.Context, id string) (Outcome, error) {
 		pick.Items = append(pick.Items, item)
 	}
 	return pick, nil
-}
-
-// Age says how long ago something was, or gives the date once that is more than a week.
-func Age(now, then time.Time) string {
-	const day = 24 * time.Hour
-	switch age := now.Sub(then); {
-	case age < time.Minute:
-		return "just now"
-	case age < time.Hour:
-		return fmt.Sprintf("%d min ago", age/time.Minute)
-	case age < day:
-		return fmt.Sprintf("%d h ago", age/time.Hour)
-	case age < 7*day:
-		return fmt.Sprintf("%d d ago", age/day)
-	default:
-		return then.Format(time.DateOnly)
-	}
 }
 
 func compact(_ context.Context, focus string) (Outcome, error) {

@@ -14,7 +14,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"heddle/agent"
-	"heddle/internal/termtext"
 	"heddle/tools"
 )
 
@@ -24,7 +23,6 @@ const (
 	// customBytes and customFiles bound what start-up reads from one folder of commands.
 	customBytes = 256 << 10
 	customFiles = 1000
-	labelLength = 120
 	placeholder = "$ARGUMENTS"
 )
 
@@ -63,7 +61,7 @@ func inside(folder, target string) bool {
 }
 
 func (r *Registry) addFolder(folder string, read func(name string) (string, error)) (problems []error) {
-	seen := 0
+	seen := -1 // The walk begins with the folder itself.
 	// Every error is dealt with where it is met, so the walk itself returns none.
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		if seen++; seen > customFiles {
@@ -152,10 +150,4 @@ func (t template) expand(args string) string {
 		return strings.ReplaceAll(t.body, placeholder, args)
 	}
 	return strings.TrimSpace(t.body + "\n\n" + args)
-}
-
-// label makes untrusted text fit for one row of a list.
-func label(text string) string {
-	start := fmt.Sprintf("%.*s", labelLength, strings.TrimSpace(text))
-	return strings.Join(strings.Fields(termtext.Clean(start)), " ")
 }

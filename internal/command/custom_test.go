@@ -2,6 +2,7 @@ package command
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -113,4 +114,14 @@ func TestAProjectsFolderOfCommandsMayNotLinkOutside(t *testing.T) {
 	d.link(filepath.Join(d.home, "elsewhere"), filepath.Join(d.project, ".heddle"))
 	d.has(d.addCustom(), "outside the project")
 	d.refuses("/private", "no command")
+}
+
+func TestAFolderHoldsAsManyCommandsAsItsLimit(t *testing.T) {
+	d := newDesk(t)
+	for n := range customFiles + 1 {
+		d.write(d.ownCommand(fmt.Sprintf("c%04d.md", n)), "Text.")
+	}
+	d.has(d.addCustom(), "over 1000 files")
+	d.expands("/c0999", "Text.")
+	d.refuses("/c1000", "no command")
 }

@@ -37,13 +37,12 @@ func (s Server) Doctor(ctx context.Context, sources config.Sources, report func(
 		report(describeCheck(check))
 	}
 	cfg, err := config.Load(sources)
+	if err == nil && cfg.ModelUntrusted {
+		cfg, err = s.withoutRemotePick(ctx, cfg)
+	}
 	if err != nil {
 		note(setup.Check{Name: "config", Health: setup.Failing, Detail: err.Error(), Fix: "Mend that; the other checks depend on it."})
 		return healthy
-	}
-	if cfg.ModelUntrusted {
-		// The test call must not go to a remote model that the project chose. A failure shows again below.
-		cfg, _, _ = s.Find(ctx, cfg, Steps{Provide: func(setup.Options) (chat.Model, error) { return chat.Model{}, errors.ErrUnsupported }})
 	}
 	note(checkConfig(cfg))
 	note(checkData(cfg.Folders.Data))
@@ -53,6 +52,13 @@ func (s Server) Doctor(ctx context.Context, sources config.Sources, report func(
 		return plan
 	}, note)
 	return healthy
+}
+
+// withoutRemotePick keeps the test call from a remote model that the project chose without the user's trust.
+func (s Server) withoutRemotePick(ctx context.Context, cfg *config.Config) (*config.Config, error) {
+	// A model that the server does not describe is left to the checks, which say why.
+	cfg, _, err := s.Find(ctx, cfg, Steps{Provide: func(setup.Options) (chat.Model, error) { return chat.Model{}, nil }})
+	return cfg, err
 }
 
 func describeCheck(check setup.Check) string {

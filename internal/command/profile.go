@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"heddle/internal/config"
 )
@@ -50,8 +49,4 @@ func (s *Services) pickProfile(cfg *config.Config, current string) Outcome {
 		})
 	}
 	return pick
-}
-
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }

@@ -64,7 +64,9 @@ func (s Server) Find(ctx context.Context, cfg *config.Config, steps Steps) (*con
 		}
 		if cfg = withheld; cfg.ModelUntrusted {
 			// A profile of the project's and its top level each name a model. Neither gets the benefit of the doubt.
-			return cfg, chat.Model{}, &chat.Failure{Cause: config.ProjectFile + " picks a remote model.", Fix: "Name the model yourself with --model."}
+			return cfg, chat.Model{}, &chat.Failure{
+				Cause: config.ProjectFile + " picks a remote model.", Fix: "Name the model yourself with --model.",
+			}
 		}
 	}
 }

@@ -5,19 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"heddle/internal/config"
 )
-
-// word splits off the first word of a command's arguments.
-func word(args string) (first, rest string) {
-	end := strings.IndexFunc(args, unicode.IsSpace)
-	if end < 0 {
-		return args, ""
-	}
-	return args[:end], strings.TrimSpace(args[end:])
-}
 
 func (s *Services) config(ctx context.Context, args string) (Outcome, error) {
 	switch action, rest := word(args); {

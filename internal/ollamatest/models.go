@@ -99,7 +99,7 @@ func (s *Server) running(w http.ResponseWriter, _ *http.Request) {
 func (s *Server) compatibleModels(w http.ResponseWriter, _ *http.Request) {
 	list := []object{}
 	for _, m := range s.installed() {
-		row := object{"id": m.Name, "object": "model", "created": 0, "owned_by": "library"}
+		row := object{"id": m.Name, "object": "model", "created": 0, "owned_by": cmp.Or(s.options.Owner, "library")}
 		if m.OwnWindow > 0 {
 			row["max_model_len"] = m.OwnWindow
 		}

@@ -30,6 +30,8 @@ type Options struct {
 	Library []Model
 	// Version defaults to "0.24.0".
 	Version string
+	// Owner is the owned_by of each model in /v1/models, which tells the products apart. The default is Ollama's.
+	Owner string
 	// Count returns the tokens in a text. Nil means one for every four bytes.
 	Count func(text string) int
 	// OmitCached leaves cached tokens out of the prompt's count, as Ollama 0.30.0 does.
