@@ -19,6 +19,10 @@ tasks:
     desc: Run the tests, which need no network or model
     cmd: go test {{.CLI_ARGS}} ./...
 
+  test:stress:
+    desc: Drive the real binary through the stress cases at full size
+    cmd: go test -tags stress {{.CLI_ARGS}} ./internal/e2e
+
   test:live:
     desc: Test against a real Ollama, llama-server and MCP server (needs micromamba and npm)
     cmd: bash .ci/live {{.CLI_ARGS}}

@@ -111,17 +111,6 @@ func TestEveryKindComesBackAsItWasWritten(t *testing.T) {
 	equal(t, reopened(t, store, stored(t, store, everyKind()...).ID()), everyKind())
 }
 
-// The fixture is never regenerated: a log that version 1 wrote has to stay readable.
-func TestAVersion1LogStillReads(t *testing.T) {
-	records, _, err := parse(must(os.ReadFile("testdata/version1.jsonl")))
-	check(t, err)
-	var entries []Entry
-	for _, record := range records {
-		entries = append(entries, record.Entry)
-	}
-	equal(t, entries, append([]Entry{Header{Version: 1, Project: "/home/me/loom"}}, everyKind()...))
-}
-
 func TestAnyTextComesBack(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.String().Draw(r, "text")

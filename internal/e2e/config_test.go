@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -157,9 +156,7 @@ func TestAKeyReachesOnlyItsServer(t *testing.T) {
 	w.has(w.request(1).Header.Get("Authorization"), key)
 	w.has(stdout, "TERM=")
 	w.has(w.read("~/debug.log"), "/v1/chat/completions", "show the environment", "Shown")
-	log, err := os.ReadFile(w.logs()[0])
-	w.check(err)
-	w.lacks(stdout+stderr+w.read("~/debug.log")+string(log), key)
+	w.lacks(stdout+stderr+w.read("~/debug.log")+w.readLog(), key)
 }
 
 func TestADeadMCPServerBlocksNothingAndIsStopped(t *testing.T) {
@@ -200,4 +197,18 @@ func TestTheFirstRunOffersTheMissingModelAndThenAnswers(t *testing.T) {
 	s.answer("y", "wanted:8b")
 	s.sees("ask  wanted:8b")
 	s.chat("hi", "Ready to weave.")
+}
+
+func TestTheFirstRequestOfARunSuitsTheServersProduct(t *testing.T) {
+	w := newWorldWith(t, ollamatest.Options{Steps: []ollamatest.Step{say("Hello.")}, Owner: "vllm"})
+	w.write(userConfig, "provider: openai\nhost: "+w.server.URL+"\noptions: {repeat_penalty: 1.05}\n")
+	w.heddle(0, "run", "hi")
+	w.has(string(w.request(1).Body), `"repetition_penalty":1.05`)
+}
+
+func TestPromptSaysThatGuidedStepsHaveTheirOwn(t *testing.T) {
+	w := newWorld(t)
+	w.write(userConfig, "toolCalls: guided\n")
+	_, stderr := w.heddle(0, "prompt")
+	w.has(stderr, "short prompt of its own")
 }

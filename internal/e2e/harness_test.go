@@ -140,6 +140,14 @@ func (w *world) logs() (paths []string) {
 	return paths
 }
 
+// readLog returns the first conversation's log.
+func (w *world) readLog() string {
+	w.Helper()
+	data, err := os.ReadFile(w.logs()[0])
+	w.check(err)
+	return string(data)
+}
+
 func (w *world) has(text string, wanted ...string) {
 	w.Helper()
 	for _, want := range wanted {

@@ -77,9 +77,9 @@ func killRepeatedly(t *testing.T, random *rand.Rand, kills int) {
 
 // state is something that Heddle can be in the middle of.
 type state struct {
-	// step is the model's answer, and reached waits until that has led to the state.
+	// step is the model's answer, and reached waits until that has led to the state. What it returns follows the exit.
 	step    func(*ollamatest.Stall) ollamatest.Step
-	reached func(*world, *ollamatest.Stall) (childGone func())
+	reached func(*world, *ollamatest.Stall) (afterwards func())
 }
 
 func stalled(w *world, stall *ollamatest.Stall) func() {
@@ -91,6 +91,15 @@ func busyStates() map[string]state {
 	return map[string]state{
 		"loading":   {func(s *ollamatest.Stall) ollamatest.Step { return ollamatest.Step{Text: "Late.", Before: s} }, stalled},
 		"streaming": {func(s *ollamatest.Stall) ollamatest.Step { return ollamatest.Step{Text: "Half", After: s} }, stalled},
+		"reconnecting": {
+			func(s *ollamatest.Stall) ollamatest.Step { return ollamatest.Step{Text: "Half", After: s} },
+			func(w *world, stall *ollamatest.Stall) func() {
+				stalled(w, stall)
+				w.server.Stop()
+				w.eventually("the partial reply is logged", func() bool { return strings.Contains(w.readLog(), "Half") })
+				return func() { w.check(w.server.Restart()) }
+			},
+		},
 		"running": {
 			func(*ollamatest.Stall) ollamatest.Step { return bash("trap '' INT TERM HUP; " + lingering) },
 			func(w *world, _ *ollamatest.Stall) func() { return w.child() },
@@ -111,11 +120,11 @@ func TestASignalEndsARunCleanlyInEveryState(t *testing.T) {
 			stall := ollamatest.NewStall()
 			w := newWorld(t, state.step(stall), say("Back."))
 			p := w.start(w.command(runUnconfined("--json", "the task")...))
-			childGone := state.reached(w, stall)
+			afterwards := state.reached(w, stall)
 			w.check(p.Process.Signal(signal))
 			stdout, _ := p.exits(130)
 			w.has(w.events(stdout, "done")[0].Reason, "interrupted")
-			childGone()
+			afterwards()
 			w.heddle(0, "run", "--continue", "go on")
 			w.has(w.lastRequest().Prompt(), "the task")
 		})
@@ -130,10 +139,10 @@ func TestASignalEndsTheScreenCleanlyInEveryState(t *testing.T) {
 			w := newWorld(t, state.step(stall))
 			s := w.open(unconfined...)
 			s.enter("the task")
-			childGone := state.reached(w, stall)
+			afterwards := state.reached(w, stall)
 			w.check(s.process.Signal(signal))
 			s.exits(130)
-			childGone()
+			afterwards()
 			w.open().sees("the task")
 		})
 	}
@@ -152,6 +161,18 @@ func TestASignalEndsTheScreenCleanlyInEveryState(t *testing.T) {
 			w.wantFile("never.txt", absent)
 		})
 	}
+	forEachSignal(t, "compacting", func(t *testing.T, signal syscall.Signal) {
+		stall := ollamatest.NewStall()
+		w := newWorld(t, say("Answer one."), ollamatest.Step{Text: "Late.", Before: stall}, say("Back."))
+		s := w.open()
+		s.chat("the task", "Answer one.")
+		s.enter("/compact")
+		stalled(w, stall)
+		w.check(s.process.Signal(signal))
+		s.exits(130)
+		w.heddle(0, "run", "--continue", "go on")
+		w.has(w.lastRequest().Prompt(), "the task", "Answer one.")
+	})
 	forEachSignal(t, "starting", func(t *testing.T, signal syscall.Signal) {
 		w := newWorld(t)
 		s := w.launch(w.command("--host", silentServer(t)), 80, 24)

@@ -5,8 +5,6 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"runtime"
@@ -20,28 +18,29 @@ import (
 // memoryCapMiB is well above Heddle's usual size, and well below what holding a flood would take.
 const memoryCapMiB = 192
 
+// memoryMiB reads one of the sizes in the process's status. It needs Linux.
+func (s *screen) memoryMiB(field string) int {
+	s.w.Helper()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Pid))
+	s.w.check(err)
+	_, value, _ := strings.Cut(string(status), field+":")
+	var kib int
+	_, err = fmt.Sscan(value, &kib)
+	s.w.check(err)
+	return kib >> 10
+}
+
 // stayedSmall reads the peak from /proc, because the one in an exit status includes the parent's size at the fork.
 func (s *screen) stayedSmall() {
 	s.w.Helper()
 	if runtime.GOOS != "linux" {
 		return
 	}
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Pid))
-	s.w.check(err)
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	var kib int
-	_, err = fmt.Sscan(peak, &kib)
-	s.w.check(err)
-	if s.w.Logf("peak memory: %d MiB", kib>>10); kib>>10 > memoryCapMiB {
+	peak := s.memoryMiB("VmHWM")
+	s.w.Logf("peak memory: %d MiB", peak)
+	if peak > memoryCapMiB {
 		s.w.Errorf("that is over %d MiB", memoryCapMiB)
 	}
-}
-
-// silentServer accepts requests and never answers.
-func silentServer(t *testing.T) string {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
-	t.Cleanup(server.Close)
-	return server.URL
 }
 
 func TestAFloodOfOutputFitsTheWindowAndMemory(t *testing.T) {
@@ -105,6 +104,30 @@ func TestBinaryOutputOfACommandStaysText(t *testing.T) {
 	w.lacks(string(s.Output()), "\x1b]0;owned", "\xff")
 }
 
+func TestHostileFilesFitTheWindowAndLeaveTheScreenWhole(t *testing.T) {
+	t.Parallel()
+	for name, text := range map[string]string{"a 1 MB line": "start" + varied(1<<20, ""), "invalid UTF-8": "start \xff\xfe\xc3 end\n"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t,
+				ollamatest.Call(chat.ReadFile, `{"path":"odd.txt"}`), ollamatest.Call(chat.SearchFiles, `{"pattern":"start"}`), bash("cat odd.txt"),
+				ollamatest.Call(chat.EditFile, `{"path":"odd.txt","old_string":"start","new_string":"begin"}`), say("Handled."))
+			w.write("odd.txt", text)
+			s := w.open("--mode", "edits")
+			s.chat("go", "Handled.")
+			for n := 2; n <= 4; n++ {
+				w.has(w.request(n).Last().Text, "start")
+			}
+			if w.read("odd.txt") != "begin"+strings.TrimPrefix(text, "start") || w.server.Refusals() > 0 {
+				t.Errorf("%d requests did not fit, and the file starts %.40q", w.server.Refusals(), w.read("odd.txt"))
+			}
+			s.enter("/diff", "Changed in this conversation")
+			s.stayedSmall()
+			s.quit()
+			w.lacks(string(s.Output()), "\xff")
+		})
+	}
+}
+
 func TestALargePasteArrivesByteForByteAndA5MBOneIsRefused(t *testing.T) {
 	w := newWorld(t, say("Got it."))
 	s := w.open()
@@ -140,40 +163,6 @@ func TestATinyTerminalAndAResizeStormAreSurvived(t *testing.T) {
 	s.quit()
 }
 
-func TestAServerThatBreaksOffIsTriedAgain(t *testing.T) {
-	t.Parallel()
-	for name, ending := range map[string]ollamatest.Ending{"dropped": ollamatest.Drop, "mid-line": ollamatest.MidLine, "garbage": ollamatest.Garbage} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, ollamatest.Step{Text: "The first half", End: ending}, say("The whole answer."))
-			stdout, _ := w.heddle(0, "run", "the task")
-			w.has(stdout, "The whole answer.")
-			w.has(w.request(2).Prompt(), "the task")
-		})
-	}
-}
-
-func TestAKilledServerLosesNothingAndIsFoundAgain(t *testing.T) {
-	w := newWorld(t, ollamatest.Step{Text: "The first half", After: ollamatest.NewStall()}, say("The whole answer."))
-	s := w.open()
-	s.enter("the task", "The first half")
-	w.server.Stop()
-	s.sees("reconnecting", "The first half")
-	w.check(w.server.Restart())
-	s.sees("The whole answer.")
-}
-
-func TestAnotherProgramAtTheHostGetsAPlainMessage(t *testing.T) {
-	t.Parallel()
-	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
-		_, _ = reply.Write([]byte("<html>\x1b[2J\xff\x00"))
-	}))
-	defer server.Close()
-	w := newMachine(t, server.URL)
-	stdout, stderr := w.heddle(1, "run", "hi")
-	w.has(stderr, server.Listener.Addr().String())
-	w.lacks(stdout+stderr, "\x1b", "panic")
-}
-
 func TestAnUnwritableHomeIsReportedAndWorkGoesOn(t *testing.T) {
 	w := newWorld(t, say("Headless works."), say("The screen works."))
 	// A file in the folder's place stops root too.
@@ -187,17 +176,35 @@ func TestAnUnwritableHomeIsReportedAndWorkGoesOn(t *testing.T) {
 	s.quit()
 }
 
+// onAFullDisk runs heddle with files limited to 12 KiB, which fails a write halfway, as a full disk does.
+func (w *world) onAFullDisk(args string) (stdout, stderr string) {
+	w.Helper()
+	cmd := exec.CommandContext(w.Context(), "bash", "-c", `ulimit -f 12; exec "$0" `+args, binary)
+	cmd.Dir, cmd.Env = w.project, w.env
+	return w.start(cmd).exits(0)
+}
+
 func TestAFullDiskIsReportedAndDamagesNothing(t *testing.T) {
 	w := newWorld(t, say("Saved reply."), say(varied(20_000, " ")), say("Back."))
 	w.heddle(0, "run", "first")
-	// A limit on the size of files fails a write halfway, as a full disk does.
-	cmd := exec.CommandContext(t.Context(), "bash", "-c", `ulimit -f 12; exec "$0" run --continue second`, binary)
-	cmd.Dir, cmd.Env = w.project, w.env
-	_, stderr := w.start(cmd).exits(0)
+	_, stderr := w.onAFullDisk("run --continue second")
 	w.has(stderr, "not being saved")
 	_, stderr = w.heddle(0, "run", "--continue", "third")
 	w.lacks(stderr, "damaged")
 	w.has(w.request(3).Prompt(), "first", "Saved reply.", "second")
+}
+
+func TestAFullDiskLeavesAnEditedFileWhole(t *testing.T) {
+	w := newWorld(t, ollamatest.Call(chat.EditFile, `{"path":"big.txt","old_string":"start","new_string":"begin"}`), say("It failed."))
+	text := "start\n" + varied(20_000, "\n")
+	w.write("big.txt", text)
+	_, stderr := w.onAFullDisk("run --mode edits go")
+	w.has(stderr, "cannot be undone")
+	w.has(w.request(2).Last().Text, "too large")
+	w.wantFile("big.txt", text)
+	if files, err := os.ReadDir(w.project); err != nil || len(files) != 1 {
+		t.Errorf("the project holds %v, %v", files, err)
+	}
 }
 
 func TestALongTaskInASmallWindowKeepsTheTask(t *testing.T) {

@@ -211,9 +211,7 @@ func TestADamagedLogIsReportedAndKept(t *testing.T) {
 	w := newWorld(t, say("One."), say("Two."))
 	w.heddle(0, "run", "first question")
 	path := w.logs()[0]
-	data, err := os.ReadFile(path)
-	w.check(err)
-	damaged := strings.Replace(string(data), `{"message"`, "{junk", 1)
+	damaged := strings.Replace(w.readLog(), `{"message"`, "{junk", 1)
 	w.check(os.WriteFile(path, []byte(damaged), 0o600))
 	_, stderr := w.heddle(0, "run", "--continue", "second question")
 	w.has(stderr, path, "damaged")

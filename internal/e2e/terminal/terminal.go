@@ -22,16 +22,14 @@ import (
 
 // Keys, as a plain terminal sends them.
 const (
-	Enter     = "\r"
-	Escape    = "\x1b"
-	Tab       = "\t"
-	ShiftTab  = "\x1b[Z"
-	Backspace = "\x7f"
-	Up        = "\x1b[A"
-	Down      = "\x1b[B"
-	PageUp    = "\x1b[5~"
-	PageDown  = "\x1b[6~"
-	F1        = "\x1bOP"
+	Enter    = "\r"
+	Escape   = "\x1b"
+	Tab      = "\t"
+	ShiftTab = "\x1b[Z"
+	Up       = "\x1b[A"
+	Down     = "\x1b[B"
+	PageUp   = "\x1b[5~"
+	F1       = "\x1bOP"
 )
 
 // Ctrl returns what a letter sends with the control key held.
