@@ -48,6 +48,9 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 	if err != nil {
 		return got, err
 	}
+	if g.closing.Sources != nil {
+		got.Message.Text = paragraphs(got.Message.Text, g.closing.Sources(got.Message.Text))
+	}
 	got.Message.Text = paragraphs(got.Message.Text, g.closing.Report)
 	if g.closing.Failed {
 		t.failure = "The request was not carried out in full."

@@ -127,6 +127,11 @@ func AddSection(custom string, example Excerpt, request, mark string) []chat.Mes
 	return begun(custom, example.String()+request+"\n\nWrite only the new section.", example.fence()+example.Language+"\n"+mark)
 }
 
+// AddEntry asks for the next lines of a list. The answer repeats its last ones, and then a gap if there is one.
+func AddEntry(custom string, last Excerpt, request, gap string) []chat.Message {
+	return begun(custom, last.String()+request, "Here it is with the addition at the end:\n"+last.fence()+last.Language+"\n"+last.Text+gap)
+}
+
 // CreateFile asks for a new file, which begins with its excerpt's text.
 func CreateFile(custom string, references []Excerpt, file Excerpt, request string) []chat.Message {
 	return begun(custom, excerptsText(references)+request+"\n\nWrite the complete contents of "+file.Path+".", file.Path+":\n```"+file.Language+"\n"+file.Text)
@@ -176,7 +181,14 @@ func AnswerFromFiles(listing string, excerpts []Excerpt, question string) string
 // FoundIn begins the answer to a question about where something is.
 func FoundIn(path string) string { return "It is in `" + path + "`" }
 
-// AnswerFromOutput puts a question after the output of the command that was run for it.
-func AnswerFromOutput(command, output, question string) string {
-	return fmt.Sprintf("%s\n\nI ran `%s` and it printed:\n```\n%s\n```\n\nAnswer in one sentence, with the exact values from this output.", question, command, output)
+// Output is what a command printed.
+type Output struct{ Command, Text string }
+
+// AnswerFromOutput puts a question with the output of the commands that were run for it, and any files that explain that.
+func AnswerFromOutput(outputs []Output, excerpts []Excerpt, question string) string {
+	text := question + "\n\n"
+	for _, output := range outputs {
+		text += fmt.Sprintf("I ran `%s` and it printed:\n```\n%s\n```\n\n", output.Command, output.Text)
+	}
+	return text + excerptsText(excerpts) + "Answer in one sentence, with the exact values from this output."
 }

@@ -3,6 +3,7 @@ package guided
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,33 +15,33 @@ func (s *solver) newDefinition(st step, f *file) (name string, adds bool) {
 	if !f.isCode() {
 		return "", false
 	}
-	if addsTest().MatchString(st.order) {
+	if addsTest(st.order) {
 		return "", f.isTest() && slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name != "" })
 	}
 	name = requestedName(st.text)
 	if match := addsName().FindStringSubmatch(st.order); name == "" && match != nil && codeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
-		!notAFunction().MatchString(st.order) {
+		!notAFunction(st.order) {
 		name = match[1]
 	}
-	if name == "" && wantsMore().MatchString(st.text) && !notAFunction().MatchString(st.order) {
+	if name == "" && wantsMore(st.text) && !notAFunction(st.order) {
 		name = s.unheardOf(st.text)
 	}
 	switch {
 	case name == "":
-		return "", addsDefinition().MatchString(st.text)
+		return "", addsDefinition(st.text)
 	case slices.ContainsFunc(f.blocks(), func(b block) bool { return b.name == name }):
 		// In "beside load(), add save()", the first name is only a landmark.
-		if _, rest, _ := strings.Cut(st.text, name); addsName().MatchString(rest) && addsDefinition().MatchString(rest) {
+		if _, rest, _ := strings.Cut(st.text, name); addsName().MatchString(rest) && addsDefinition(rest) {
 			st.text = rest
 			return s.newDefinition(st, f)
 		}
 		return "", false
 	}
 	before, _, _ := strings.Cut(st.text, name)
-	callsIt := callWords().MatchString(before) || strings.HasSuffix(before, ".")
+	callsIt := callWords(before) || strings.HasSuffix(before, ".")
 	// In "the unused function f", the word before "function" is no name.
-	spelled := strings.Contains(st.text, name+"(") || wantsMore().MatchString(st.text)
-	return name, addsDefinition().MatchString(st.text) || spelled && !hasWord(f.text, name) && !callsIt && !fixes().MatchString(st.text)
+	spelled := strings.Contains(st.text, name+"(") || wantsMore(st.text)
+	return name, addsDefinition(st.text) || spelled && !hasWord(f.text, name) && !callsIt && !fixes(st.text)
 }
 
 var undefinedName = pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +
@@ -80,17 +81,26 @@ func (s *solver) unheardOf(text string) string {
 	return ""
 }
 
-// requestedName is the first name that a request gives a function.
+// requestedName is the name that a request gives a function. The ways of giving one are tried from the surest down.
 func requestedName(text string) string {
-	for from := 0; ; {
-		span := definitionName().FindStringSubmatchIndex(text[from:])
-		if span == nil {
-			return ""
+	for _, form := range nameForms {
+		for _, match := range form().FindAllStringSubmatch(text, -1) {
+			if name, lower := match[1], strings.ToLower(match[1]); !stopWords()[lower] && !describingWord()[lower] || strings.Contains(text, name+"(") {
+				return name
+			}
 		}
-		name := cmp.Or(definitionName().FindStringSubmatch(text[from:])[1:]...)
-		if lower := strings.ToLower(name); !stopWords()[lower] && !describingWord()[lower] || strings.Contains(text, name+"(") {
-			return name
-		}
-		from += span[0] + len(wordPattern().FindString(text[from+span[0]:]))
 	}
+	return ""
+}
+
+const definitionKinds = `(?:function|func|method|helper|class)`
+
+var nameForms = []func() *regexp.Regexp{
+	pattern("(?:^|[^\\w.]|[A-Z]\\w*\\.)(\\w+)\\("),
+	pattern("\\b" + definitionKinds + " [`\"']?(\\w*[a-z][A-Z_]\\w*)"),
+	pattern("\\b(?:an?|new) [`\"']?([A-Z]\\w*|\\w*[a-z][A-Z_]\\w*)[`\"']? " + definitionKinds + "\\b"),
+	pattern("\\b(?:called|named) [`\"']?(\\w+)"),
+	pattern("\\b" + definitionKinds + "\\b[^.]*?[,:] `?(\\w*[a-z][A-Z_]\\w*)`?(?:,|\\.?$|\\. )"),
+	pattern("\\b" + definitionKinds + " [`\"']?(\\w+)"),
+	pattern("(\\w+)[`\"']? " + definitionKinds + "\\b"),
 }

@@ -13,10 +13,11 @@ import (
 )
 
 var (
-	aboutLayoutOfFiles = pattern(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
-	asksWhere          = pattern(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
-	asksNumber         = pattern(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
-	aboutSession       = pattern(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
+	aboutLayoutOfFiles = matcher(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
+	asksWhere          = matcher(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
+	asksNumber         = matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
+	asksValue          = matcher(`(?i)\b(how (many|long|much)|values?|set to)\b`)
+	aboutSession       = matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
 	digits             = pattern(`\d+`)
 	thousands          = pattern(`\b,(\d{3})\b`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
@@ -26,36 +27,35 @@ var (
 // answer puts a question together with its evidence: a command's output if one ran, else the likely files.
 func (s *solver) answer() (Closing, error) {
 	question := s.request.all()
-	closing := Closing{Question: question.text, Report: s.account(s.last.quote()), Failed: s.failed}
-	if s.last != nil && blank(s.last.output) { // with nothing to go on, a tiny model makes something up
-		return Closing{Report: closing.Report + " It printed nothing.", Failed: s.failed}, nil
+	closing := Closing{Question: question.text, Report: s.account(), Failed: s.failed}
+	if len(s.runs) > 0 {
+		return s.answerFromRuns(question, closing)
 	}
-	if s.last != nil {
-		closing.Question = prompt.AnswerFromOutput(s.last.command, s.clipOutput(s.last.output, s.evidenceRoom()), question.text)
-		closing.Grounded = grounded(nil, false)
-		return closing, nil
-	}
-	if aboutSession().MatchString(question.text) && len(question.files) == 0 {
+	if aboutSession(question.text) && len(question.files) == 0 {
 		return closing, nil // the system prompt and the conversation hold the answer
 	}
 	matches := s.matches(question)
 	var excerpts []prompt.Excerpt
 	var mustName []string
-	for _, b := range s.evidence(question, matches) {
+	shown := s.evidence(question, matches)
+	for _, b := range shown {
 		if err := s.read(b); err != nil {
 			return Closing{}, err
 		}
-		if excerpts = append(excerpts, s.excerpt(b)); asksWhere().MatchString(question.text) && len(question.files) == 0 {
+		if excerpts = append(excerpts, s.excerpt(b)); asksWhere(question.text) && len(question.files) == 0 {
 			mustName = append(mustName, path.Base(b.file.path))
 		}
 	}
 	listing := ""
-	if aboutLayoutOfFiles().MatchString(question.text) {
+	if aboutLayoutOfFiles(question.text) {
 		listing = s.project.listing()
 	}
 	if len(excerpts) > 0 || listing != "" {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
-		closing.Grounded = grounded(mustName, asksNumber().MatchString(question.text))
+		closing.Grounded = grounded(mustName, asksNumber(question.text))
+	}
+	if len(matches) > 0 && (asksWhere(question.text) || asksValue(question.text)) {
+		closing.Sources = func(answer string) string { return sources(shown, question.text, answer) }
 	}
 	if len(excerpts) > 0 && len(excerpts) <= len(matches) {
 		closing.Narrower = prompt.AnswerFromFiles(listing, excerpts[:1], question.text)
@@ -63,6 +63,33 @@ func (s *solver) answer() (Closing, error) {
 			closing.Opening = prompt.FoundIn(excerpts[0].Path)
 		}
 	}
+	return closing, nil
+}
+
+// answerFromRuns shows what the commands printed, and from any other file that the question names, the lines about that.
+func (s *solver) answerFromRuns(question step, closing Closing) (Closing, error) {
+	var outputs []prompt.Output
+	var commands, printed string
+	for _, r := range s.runs {
+		outputs = append(outputs, prompt.Output{Command: r.command, Text: s.clipOutput(r.output, s.evidenceRoom()/len(s.runs))})
+		commands, printed = commands+" "+r.command, printed+outputs[len(outputs)-1].Text+"\n"
+	}
+	if blank(printed) { // with nothing to go on, a tiny model makes something up
+		return Closing{Report: closing.Report + " It printed nothing.", Failed: s.failed}, nil
+	}
+	var excerpts []prompt.Excerpt
+	for _, c := range s.request.clauses {
+		for _, f := range s.open(c.files) {
+			if c.kind == asking && !f.isCode() && !strings.Contains(commands, path.Base(f.path)) && len(f.lines) > 0 {
+				b := s.within(f.whole(), printed, smallFile)
+				if err := s.read(b); err != nil {
+					return Closing{}, err
+				}
+				excerpts = append(excerpts, s.excerpt(b))
+			}
+		}
+	}
+	closing.Question, closing.Grounded = prompt.AnswerFromOutput(outputs, excerpts, question.text), grounded(nil, false)
 	return closing, nil
 }
 
@@ -108,10 +135,10 @@ func (s *solver) open(paths []string) []*file {
 	return files
 }
 
-var outputNoise = pattern(`^\s*(at .*(node:|node_modules)|[-=~^_\s]*$|Node\.js v|npm (warn|notice)|> )`)
+var outputNoise = matcher(`^\s*(at .*(node:|node_modules)|[-=~^_\s]*$|Node\.js v|npm (warn|notice)|> )`)
 
 // clipOutput drops the lines of a command's output that say nothing, and then its middle if need be.
 func (s *solver) clipOutput(output string, tokens int) string {
-	output = strings.Join(slices.DeleteFunc(splitLines(output), outputNoise().MatchString), "\n")
+	output = strings.Join(slices.DeleteFunc(splitLines(output), outputNoise), "\n")
 	return window.Clip(output, float64(tokens)/float64(max(s.host.Tokens(output), 1)))
 }

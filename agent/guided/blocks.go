@@ -59,8 +59,8 @@ var (
 		`|(?:export )?(?:default )?(?:async )?function\*? ?(\w+)|(?:(?:export )?(?:const|let|var) |(?:module\.)?exports\.)(\w+) = (?:async )?(?:function\b|\([^)]*\) =>|\w+ =>)` +
 		`|(\w+) ?\(\) ?\{|(?: {2}| {4}|\t)(?:static |async |get |set )*(\w+)\([^()'"]*\) \{$)`)
 	controlWords = wordSet(`if for while switch catch func function return`)
-	heading      = pattern(`^(\[[^\]]+\]\s*$|#{1,6} )`)
-	commentLine  = pattern(`^\s*(//|#(?:[^!]|$)|/\*|\*[ /]|\*$)`)
+	heading      = matcher(`^(\[[^\]]+\]\s*$|#{1,6} )`)
+	commentLine  = matcher(`^\s*(//|#(?:[^!]|$)|/\*|\*[ /]|\*$)`)
 )
 
 // definedBy returns the name of the function, method, class or type that a line begins.
@@ -72,7 +72,15 @@ func definedBy(line string) string {
 	return cmp.Or(match[1:]...)
 }
 
+// blocks splits a file. The caller may change the slice.
 func (f *file) blocks() []block {
+	if f.split == nil {
+		f.split = f.findBlocks()
+	}
+	return slices.Clone(f.split)
+}
+
+func (f *file) findBlocks() []block {
 	var blocks []block
 	current := block{file: f}
 	finish := func(end int) {
@@ -94,8 +102,8 @@ func (f *file) blocks() []block {
 		case name != "":
 			finish(f.introStart(i, current.start))
 			current.name = name
-		case i == current.start || blank(line):
-		case sectioned && heading().MatchString(line),
+		case i == current.start || blank(line), f.isProse() && !heading(line) && f.onlyHeading(current.start, i):
+		case sectioned && heading(line),
 			!sectioned && blank(f.lines[i-1]) && indentOf(line) == "" && !strings.ContainsAny(line[:1], "})]"),
 			current.name == "" && i-current.start >= longestBlock,
 			current.name != "" && line == "}" && indentOf(f.lines[current.start]) != "": // the end of a class
@@ -106,9 +114,14 @@ func (f *file) blocks() []block {
 	return blocks
 }
 
+func (f *file) onlyHeading(start, end int) bool {
+	lines := trimBlank(f.lines[start:end])
+	return len(lines) == 1 && heading(lines[0])
+}
+
 // introStart moves up from a definition over its comments and decorators.
 func (f *file) introStart(line, floor int) int {
-	for line > floor && (commentLine().MatchString(f.lines[line-1]) || strings.HasPrefix(strings.TrimSpace(f.lines[line-1]), "@")) {
+	for line > floor && (commentLine(f.lines[line-1]) || strings.HasPrefix(strings.TrimSpace(f.lines[line-1]), "@")) {
 		line--
 	}
 	return line

@@ -1,83 +1,60 @@
 package guided
 
 import (
-	"fmt"
+	"path"
 	"slices"
 	"strings"
 
-	"heddle/internal/chat"
 	"heddle/prompt"
 )
-
-// run is a command that has run.
-type run struct {
-	command, output, exit string
-	failed                bool
-}
-
-// quote shows a short output as it was, since a tiny model's retelling cannot be trusted.
-func (r *run) quote() string {
-	const mostLines, mostBytes = 12, 1000
-	if r == nil || r.command == "" {
-		return ""
-	}
-	outcome := "succeeded"
-	if r.failed {
-		outcome = "failed (" + r.exit + ")"
-	}
-	text := fmt.Sprintf("`%s` %s.", r.command, outcome)
-	if lines := splitLines(r.output); len(lines) > 0 && len(lines) <= mostLines && len(r.output) <= mostBytes {
-		text = fmt.Sprintf("`%s` %s:\n\n    %s", r.command, outcome, strings.Join(lines, "\n    "))
-	}
-	return text
-}
 
 const commandAttempts = 3
 
 var (
-	aboutTests   = pattern(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
-	aboutBuild   = pattern(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
-	bareCommand  = pattern(`(?:^|\s)((?:go (?:run|test|vet|build|version)|npm (?:run|test|start)|python3? -?[\w./-]+\.py|python3? -m|node [\w./-]+\.[mc]?js|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch)|pytest|\./[\w./-]*\w)[^,;?\n]*)`)
-	proseWords   = wordSet(`and then to is are was fails fail failed failing for in it on with so but gives give prints print says crashes throws keeps please now has does doesn't outputs output show shows report return exit`)
-	exitNote     = pattern(`\[exit \d+\]\s*$`)
-	makeTarget   = pattern(`(?m)^([\w-]+):`)
-	misuse       = pattern(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script|permission denied|no go files|not in std|are required|invalid option|unrecognized`)
-	printsOutput = pattern(`(?i)\b(print|output|show|tell|report|display)`)
-	repeats      = pattern(`(?i)\b(re-?run|again)\b`)
-	takesInput   = pattern(`(?i)\b(on|with|for|against|using|passing|argument|flag)\b`)
+	aboutTests = matcher(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
+	aboutBuild = matcher(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
+	// misuse matches the output of a command that was written wrongly, as opposed to one that found a fault.
+	misuse = matcher(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script` +
+		`|permission denied|no go files|not in std|are required|invalid option|unrecognized|is a directory|no rule to make|argv\[`)
+	printsOutput = matcher(`(?i)\b(print|output|show|tell|report|display)`)
+	repeats      = matcher(`(?i)\b(re-?run|again)\b|\b(it|they) (\w+ )?pass`)
+	// takesInput captures what an order hands to a program.
+	takesInput   = pattern(`(?is)\b(?:on|with|for|against|using|passing|argument|flag)\b(.*)`)
+	onlyLaunches = startsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do`)
+	anotherRun   = pattern(`(?i)\b(then|again|and (with|on|for))\b`)
+	eachOne      = matcher(`(?i)\b(each|both|every)\b`)
+	number       = matcher(`^-?\d+(\.\d+)?$`)
+	argument     = pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
 )
 
-func (s *solver) execute(command string) (*run, error) {
-	result, err := s.call(chat.Bash, "command", command)
-	s.project.refresh()
-	s.last = &run{command: command, output: strings.TrimRight(exitNote().ReplaceAllString(result.Text, ""), "\n"), exit: result.Summary, failed: result.Status != chat.OK}
-	return s.last, err
-}
-
-// runCommand runs what a step asks for: the command that it spells out or implies, else one that the model writes.
-func (s *solver) runCommand(st step) error {
-	command := s.knownCommand(st)
-	var tried []string
-	for attempt := range commandAttempts {
-		var err error
-		if command == "" {
-			if command, err = s.writeCommand(st, attempt); err != nil {
-				return err
-			}
+// runStep runs what a step asks for: the commands that it spells out or implies, else one that the model writes.
+func (s *solver) runStep(st step) error {
+	commands := s.knownCommands(st)
+	for _, command := range commands {
+		if _, err := s.perform(command); err != nil {
+			return err
 		}
-		if command != "" && !slices.Contains(tried, command) {
-			tried = append(tried, command)
-			ran, err := s.execute(command)
-			if err != nil {
-				return err
-			}
-			if !ran.failed || !misuse().MatchString(ran.output) {
-				break
-			}
-		}
-		command = ""
 	}
-	if s.last == nil {
+	typed := len(s.spelledCommands(st.text)) > 0
+	for attempt := range commandAttempts {
+		last := s.lastRun()
+		if len(commands) > 0 && (!last.failed || !misuse(last.output) || typed && !takesInput().MatchString(st.order)) {
+			break
+		}
+		command, err := s.writeCommand(st, attempt)
+		if err != nil {
+			return err
+		}
+		if command == "" || slices.Contains(commands, command) {
+			continue
+		}
+		s.runs = slices.DeleteFunc(s.runs, func(r *run) bool { return slices.Contains(commands, r.command) })
+		commands = append(commands, command)
+		if _, err := s.perform(command); err != nil {
+			return err
+		}
+	}
+	if len(commands) == 0 {
 		s.giveUp("The model could not come up with a command. Type one after `!` to run it yourself.")
 		return nil
 	}
@@ -86,135 +63,138 @@ func (s *solver) runCommand(st step) error {
 
 // redraft writes the last file anew for as long as the command that tries it fails, or its program prints nothing.
 func (s *solver) redraft() error {
-	g := s.goal
-	bad := func() bool {
-		return s.last.failed || blank(s.last.output) && g.before == "" && strings.Contains(s.last.command, g.path) && printsOutput().MatchString(s.request.text)
+	g, first := s.goal, s.lastRun()
+	works := func(r *run) bool {
+		silent := blank(r.output) && g.before == "" && strings.Contains(r.command, g.path) && printsOutput(s.request.text)
+		return !r.failed && !silent
 	}
-	if g == nil || s.failed || !bad() {
+	if g == nil || s.failed || works(first) {
 		return nil
 	}
-	first := *s.last
-	for original := s.textOf(g.path); bad(); {
-		text, err := s.next(g)
-		if err != nil {
-			return err
-		}
-		if text == "" {
-			s.last, s.failed = &first, true
-			return s.write(g.path, s.textOf(g.path), original)
-		}
-		if err := s.write(g.path, s.textOf(g.path), text); err != nil {
-			return err
-		}
-		if _, err := s.execute(first.command); err != nil {
-			return err
-		}
+	passed, err := s.pursue(g, func(string) (bool, error) {
+		ran, err := s.perform(first.command)
+		return works(ran), err
+	})
+	if !passed {
+		s.runs[len(s.runs)-1], s.failed = first, true
 	}
-	return nil
+	return err
 }
 
-func (s *solver) knownCommand(st step) string {
-	if command := s.spelledCommand(st.order); command != "" {
-		return command
+func (s *solver) knownCommands(st step) []string {
+	for _, text := range []string{st.order, st.text} {
+		if commands := s.spelledCommands(text); len(commands) > 0 {
+			return commands
+		}
 	}
-	if command := s.spelledCommand(st.text); command != "" {
-		return command
+	if last := s.lastRun(); last != nil && repeats(st.order) {
+		return []string{last.command}
 	}
-	if s.last != nil && repeats().MatchString(st.order) {
-		return s.last.command
+	if command := s.documentedCommand(st); command != "" {
+		return []string{command}
 	}
+	script := s.script(st)
+	switch {
+	case aboutTests(st.order) && (script == "" || testPath(script)), script == "" && aboutTests(st.text) && refersToIt(st.order):
+		return appendNew(nil, slices.DeleteFunc([]string{s.testCommand()}, blank)...)
+	case aboutBuild(st.order) && s.project.has("go.mod") && (script == "" || languageOf(script) == golang):
+		return []string{"go vet ./..."}
+	case script == "" || !onlyLaunches(st.order) || hasWord(st.order, "dry") || hasWord(st.order, "count"):
+		return nil
+	}
+	return s.launches(st, script)
+}
+
+// documentedCommand is the command that a Markdown file gives, if a step points to one, or the make target that it names.
+func (s *solver) documentedCommand(st step) string {
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(named) {
 		if hits := rank([]*file{f}, st.text); f.language() == "markdown" && len(hits) > 0 && !takesInput().MatchString(st.order) {
-			if command := s.spelledCommand(hits[0].text()); command != "" {
-				return command
+			if commands := s.spelledCommands(s.markCommands(hits[0].text())); len(commands) > 0 {
+				return commands[0]
 			}
 		}
 	}
-	script := s.script(st)
-	order, _, _ := strings.Cut(st.order, " and ")
-	switch {
-	case aboutTests().MatchString(st.order) && (script == "" || testPath().MatchString(script)):
-		return s.testCommand()
-	case aboutBuild().MatchString(st.order) && script == "" && s.project.has("go.mod"):
-		return "go vet ./..."
-	case script != "" && !takesInput().MatchString(order) && !strings.Contains(order, "dry") && ordersRun(order) && !strings.Contains(strings.ToLower(order), "count"):
+	for _, target := range s.makeTargets() {
+		justAdded := s.goal != nil && s.goal.path == "Makefile" && !strings.Contains(s.goal.before, target+":")
+		if justAdded || hasWord(st.text, target+" target") {
+			return "make " + target
+		}
+	}
+	return ""
+}
+
+// launches starts a script, and any other that the order joins to it, with the arguments that the order spells out.
+// It returns nothing when they are only described.
+func (s *solver) launches(st step, script string) []string {
+	input := takesInput().FindStringSubmatch(strings.Replace(st.order, path.Base(script), "", 1))
+	if call := s.callCommand(script, st.order); call != "" {
+		return []string{call}
+	}
+	if input == nil {
 		commands := []string{s.launcher(script)}
+		named, _ := s.project.named(st.order)
 		for _, other := range named {
-			if strings.Contains(st.order, " and "+other) && s.launcher(other) != "" {
-				commands = appendNew(commands, s.launcher(other))
+			if launcher := s.launcher(other); launcher != "" {
+				commands = appendNew(commands, launcher)
 			}
 		}
-		return strings.Join(commands, "; ")
+		return commands
 	}
-	return ""
+	var commands []string
+	for _, part := range anotherRun().Split(input[1], -1) {
+		arguments := s.literalArguments(part)
+		if len(arguments) > 0 && !eachOne(st.order) {
+			arguments = []string{strings.Join(arguments, " ")}
+		}
+		for _, argument := range arguments {
+			commands = appendNew(commands, s.launcher(script)+" "+argument)
+		}
+	}
+	return commands
 }
 
-// spelledCommand finds a command that the user typed out, in backticks or bare.
-func (s *solver) spelledCommand(text string) string {
-	for _, quoted := range quotes(text) {
-		program, _, hasArguments := strings.Cut(quoted, " ")
-		if strings.Contains(text, "`"+quoted+"`") && (strings.HasPrefix(program, "./") || s.host.Installed(program) && (hasArguments || ordersRun(text))) {
-			return quoted
-		}
-	}
-	if match := bareCommand().FindStringSubmatch(text); match != nil {
-		words := strings.Fields(match[1])
-		end := slices.IndexFunc(words, func(word string) bool { return isProseWord(word) })
-		if end >= 0 && (words[end] == "with" || words[end] == "on" || words[end] == "for") {
-			return "" // its arguments are in words
-		} else if end > 0 {
-			words = words[:end]
-		}
-		for i, word := range words {
-			if trimmed := strings.TrimRight(word, ".:!"); trimmed != word && strings.Trim(word, "./") != "" {
-				return strings.Join(append(words[:i], trimmed), " ")
+// literalArguments picks the numbers, quotations, flags and files out of some words. A folder stands for its files after "each".
+func (s *solver) literalArguments(text string) []string {
+	var arguments []string
+	for _, token := range argument().FindAllString(text, -1) {
+		folder := s.project.folderIn(token)
+		switch name := s.project.lookUp(unquoted(token)); {
+		case name != "":
+			arguments = append(arguments, shellWord(name))
+		case folder != "" && eachOne(text):
+			for _, name := range s.project.filesIn(folder) {
+				arguments = append(arguments, shellWord(name))
 			}
-		}
-		return strings.Join(words, " ")
-	}
-	if s.project.has("Makefile") {
-		for _, target := range makeTarget().FindAllStringSubmatch(s.textOf("Makefile"), -1) {
-			if hasWord(text, "make "+target[1]) || hasWord(text, target[1]+" target") {
-				return "make " + target[1]
-			}
+		case number(token), strings.HasPrefix(token, "--"):
+			arguments = append(arguments, token)
+		case token != unquoted(token):
+			arguments = append(arguments, shellQuote(unquoted(token)))
+		case len(arguments) > 0 && strings.HasPrefix(arguments[len(arguments)-1], "--") && !stopWords()[token]:
+			return nil // whether it is the flag's value is for the model to see
 		}
 	}
-	return ""
-}
-
-// isProseWord reports whether a word after a bare command is the sentence going on, and no argument.
-func isProseWord(word string) bool {
-	word = strings.TrimRight(word, ".:!")
-	return proseWords()[word] || word != "go" && stopWords()[word] || strings.HasSuffix(word, "wards") || word == "passing" || word == "without"
-}
-
-func (s *solver) textOf(name string) string {
-	if f := s.project.file(name); f != nil {
-		return f.text
-	}
-	return ""
+	return arguments
 }
 
 func (s *solver) writeCommand(st step, attempt int) (string, error) {
-	const longestCommand, glimpse = 80, 200
-	var excerpts []prompt.Excerpt
-	start := ""
-	script := s.script(st)
-	if script != "" && ordersRun(st.order) && !strings.Contains(strings.ToLower(st.order), "count") {
+	const longestCommand, glimpse, shape = 80, 200, 4
+	start, script := "", s.script(st)
+	if script != "" && onlyLaunches(st.order) && !hasWord(st.order, "count") {
 		start = s.launcher(script)
 	}
+	var excerpts []prompt.Excerpt
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(appendNew(named, script)) {
 		b := f.whole()
 		if s.launcher(f.path) == "" {
-			b.end = min(b.end, 4) // the start of a data file shows its shape
+			b.end = min(b.end, shape) // the start of a data file shows its shape
 		}
 		excerpts = append(excerpts, s.excerpt(s.within(b, "argv args usage flag", glimpse)))
 	}
 	failure := ""
-	if s.last != nil && s.last.failed {
-		failure = prompt.Failure(s.last.command, s.clipOutput(s.last.output, glimpse))
+	if last := s.lastRun(); last != nil && last.failed {
+		failure = prompt.Failure(last.command, s.clipOutput(last.output, glimpse))
 	}
 	text, cut, err := s.host.Ask(Question{
 		Messages: prompt.WriteCommand(s.project.listing(), excerpts, strings.TrimSpace(s.request.text), failure, start),
@@ -223,9 +203,5 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	if cut {
 		return "", err
 	}
-	command := strings.Trim(strings.TrimPrefix(start+text, "$ "), " `")
-	if rest, found := strings.CutPrefix(command, "python "); found {
-		command = s.python() + " " + rest
-	}
-	return command, err
+	return s.withPython(strings.Trim(strings.TrimPrefix(start+text, "$ "), " `")), err
 }

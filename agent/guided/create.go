@@ -12,13 +12,13 @@ import (
 
 var (
 	goPackage     = pattern(`(?m)^package (\w+)`)
-	wantsProgram  = pattern(`(?i)\b(program|script|cli|executable|prints?|printing|main)\b`)
+	wantsProgram  = matcher(`(?i)\b(program|script|cli|executable|prints?|printing|main)\b`)
 	placesIn      = pattern(`(?i)\b(?:in|into|under|inside) (?:the |a |an )?(?:new )?(?:([\w./-]+) (?:folder|directory|dir|package)|([\w./-]+/)(?:\s|$|[.,]))`)
-	dictation     = pattern(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
+	dictation     = matcher(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
 	bareExtension = pattern(`(\s)(\.\w{1,4}) files?\b`)
 	missingModule = pattern(`Cannot find module '\./([\w/-]+)'|No module named '(\w+)'`)
-	lacksFile     = pattern(`(?i)\b(no|missing|have an?|lacks an?)( \S+){0,2} file\b.*\b(make|create|add|write|set) (one|it)\b`)
-	npmScript     = pattern(`(?i)\bnpm script\b|\bpackage\.json\b`)
+	lacksFile     = matcher(`(?i)\b(no|missing|have an?|lacks an?)( \S+){0,2} file\b.*\b(make|create|add|write|set) (one|it)\b`)
+	npmScript     = matcher(`(?i)\bnpm script\b|\bpackage\.json\b`)
 )
 
 // newPath returns the file that a step asks to create, or "" when it is about files that exist.
@@ -31,11 +31,11 @@ func (s *solver) newPath(st step) (string, error) {
 		isContent := slices.ContainsFunc(existing, func(other string) bool {
 			return slices.Contains(ordered, other) && (strings.Index(st.text, path.Base(other)) < at || strings.Contains(st.text, " to "+other))
 		})
-		if !drawnOn(st.text, name) && (!isContent || wantsNew().MatchString(st.order)) && filepath.IsLocal(name) {
+		if !drawnOn(st.text, name) && (!isContent || wantsNew(st.order)) && filepath.IsLocal(name) {
 			return s.locate(name, st.text), nil
 		}
 	}
-	if s.meansOtherFile(st, st.files) && !slices.ContainsFunc(s.project.paths, testPath().MatchString) {
+	if s.meansOtherFile(st, st.files) && !slices.ContainsFunc(s.project.paths(), testPath) {
 		if tested := s.open(slices.Concat(st.files, s.changed)); len(tested) > 0 {
 			return testFileFor(tested[0].path), nil
 		}
@@ -46,12 +46,12 @@ func (s *solver) newPath(st step) (string, error) {
 		}
 		return match[2] + ".py", nil
 	}
-	if len(existing) > 0 || !wantsNew().MatchString(st.order) && !lacksFile().MatchString(st.text) || npmScript().MatchString(st.text) {
+	if len(existing) > 0 || !wantsNew(st.order) && !lacksFile(st.text) || npmScript(st.text) {
 		return "", nil
 	}
 	const longestPath = 24
 	text, _, err := s.host.Ask(Question{Messages: prompt.NameFile(s.project.listing(), st.text), Stop: []string{"`", "\n"}, Tokens: longestPath})
-	if name := strings.TrimSpace(text); fileName().MatchString(name) && filepath.IsLocal(name) && !s.project.has(name) {
+	if name := strings.TrimSpace(text); fileName(name) && filepath.IsLocal(name) && !s.project.has(name) {
 		return name, err
 	}
 	return "", err
@@ -90,8 +90,11 @@ func (s *solver) locate(name, request string) string {
 			}
 		}
 	}
-	if named, _ := s.project.named(request); len(named) > 0 && (strings.Contains(request, "next to") || strings.Contains(request, "beside") || testPath().MatchString(name)) {
+	if named, _ := s.project.named(request); len(named) > 0 && (strings.Contains(request, "next to") || strings.Contains(request, "beside") || testPath(name)) {
 		return path.Join(path.Dir(named[0]), name)
+	}
+	if class := s.typeIn(request); class.name != "" && languageOf(name) == golang && class.file.language() == golang {
+		return path.Join(path.Dir(class.file.path), name) // a method must be in its type's package
 	}
 	return name
 }
@@ -99,10 +102,10 @@ func (s *solver) locate(name, request string) string {
 // create has the model write a new file, with a neighbour or the files that the request draws on in sight.
 func (s *solver) create(st step, name string) error {
 	f := newFile(name, "")
-	if said := quotes(st.text); len(said) > 0 && !f.isCode() && dictation().MatchString(st.text) {
+	if said := quotes(st.text); len(said) > 0 && !f.isCode() && dictation(st.text) {
 		said = slices.DeleteFunc(said, func(quote string) bool { return strings.HasSuffix(name, quote) })
 		if len(said) == 1 && strings.HasSuffix(strings.TrimRight(st.text, "\"'”`. \n"), strings.TrimRight(said[0], ".")) {
-			return s.write(name, "", said[0]+"\n")
+			return s.write(name, said[0]+"\n")
 		}
 	}
 	var excerpts []prompt.Excerpt
@@ -112,13 +115,7 @@ func (s *solver) create(st step, name string) error {
 		}
 		excerpts = append(excerpts, s.excerpt(b))
 	}
-	start := ""
-	if f.language() == golang {
-		start = "package " + s.packageFor(name, st.text) + "\n"
-	}
-	if function := requestedName(st.text); f.isCode() && !f.isTest() && function != "" && !s.occurs(function+"(") && !wantsProgram().MatchString(st.text) && !hasWord(st.text, "class") {
-		start = strings.TrimLeft(start+"\n"+opening(f, function, block{}, false)+parameters(f, function, st.text, false), "\n")
-	}
+	start := s.beginning(f, st.text)
 	request, tokens := st.wording(f), s.Room
 	if languageOf(name) == "gitignore" || languageOf(name) == "text" {
 		tokens /= 3 // lists are where a tiny model runs on
@@ -133,6 +130,35 @@ func (s *solver) create(st step, name string) error {
 		}
 		return s.finished(newFile(name, text), st.text), nil
 	}})
+}
+
+var definesType = matcher(`(?i)\b(class|struct|type|interface|method)\b`)
+
+// beginning starts a new file for the model: with its package, and the signature if it is to hold one function.
+func (s *solver) beginning(f *file, request string) string {
+	start, function := "", requestedName(request)
+	if f.language() == golang {
+		start = "package " + s.packageFor(f.path, request) + "\n"
+	}
+	class := s.typeIn(request)
+	method := f.language() == golang && class.name != "" && hasWord(request, "method")
+	if !f.isCode() || f.isTest() || function == "" || !method && (s.occurs(function+"(") || wantsProgram(request) || definesType(request)) {
+		return start
+	}
+	if method {
+		f = class.file
+	}
+	return strings.TrimLeft(start+"\n"+opening(f, function, class, method)+parameters(f, function, request, false), "\n")
+}
+
+// typeIn finds a class or type of the project that a request names.
+func (s *solver) typeIn(request string) block {
+	for _, f := range likeliest(s.project.searchable(), keywords(request)) {
+		if class, found := owner(f, request); found && hasWord(request, class.name) {
+			return class
+		}
+	}
+	return block{}
 }
 
 func (s *solver) references(st step, f *file) []block {
@@ -164,7 +190,7 @@ func (s *solver) packageFor(name, request string) string {
 	if match := pattern("\\bpackage `?([a-z]\\w*)")().FindStringSubmatch(request); match != nil && !stopWords()[match[1]] {
 		return match[1]
 	}
-	if path.Base(name) == "main.go" || wantsProgram().MatchString(request) || folder == "." {
+	if path.Base(name) == "main.go" || wantsProgram(request) || folder == "." {
 		return "main"
 	}
 	return strings.Join(wordPattern().FindAllString(strings.ToLower(path.Base(folder)), -1), "")
@@ -178,7 +204,7 @@ func (s *solver) finished(f *file, request string) string {
 			return strings.TrimRight(main.replaced(nil), "\n") + "\n"
 		}
 	}
-	if f.language() != python && f.language() != javascript || wantsProgram().MatchString(request) || f.isTest() {
+	if f.language() != python && f.language() != javascript || wantsProgram(request) || f.isTest() {
 		return f.text
 	}
 	var names []string

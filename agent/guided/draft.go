@@ -1,8 +1,6 @@
 package guided
 
 import (
-	"errors"
-	"path"
 	"slices"
 	"strings"
 )
@@ -70,29 +68,40 @@ func (s *solver) next(g *goal) (string, error) {
 	return best.text, nil
 }
 
-// settle writes drafts until one passes whatever check there is. If none does, the first stays.
+// settle writes drafts until one passes whatever check there is.
 func (s *solver) settle(g *goal) error {
 	s.goal = g
-	standing := g.before
+	passed, err := s.pursue(g, func(text string) (bool, error) { return s.check(newFile(g.path, text), g.request) })
+	switch {
+	case passed || err != nil || s.failed:
+	case len(g.tried) == 0:
+		s.giveUp("The model wrote no usable change for `%s`, so it is as it was. Say more exactly what to change, or try a larger model.", g.path)
+	default:
+		s.giveUp("No version of `%s` that the model wrote passed its check. The first is in place, and /undo takes it back.", g.path)
+	}
+	return err
+}
+
+// pursue writes one draft after another until one passes. If none does, the earliest stands: a change to a signature
+// rightly breaks its callers, so even a draft that fails may be what the user wants.
+func (s *solver) pursue(g *goal, passes func(text string) (bool, error)) (bool, error) {
+	earliest := s.textOf(g.path)
 	for {
 		text, err := s.next(g)
-		switch {
-		case err != nil:
-			return err
-		case text == "" && standing == g.before:
-			s.giveUp("The model wrote no usable change for `%s`, so it is as it was. Say more exactly what to change, or try a larger model.", g.path)
-			return nil
-		case text == "":
-			// A change to a signature rightly breaks its callers, so even a draft that fails may be what the user wants.
-			s.giveUp("No version of `%s` that the model wrote passed its check. The first is in place, and /undo takes it back.", g.path)
-			return s.write(g.path, standing, g.tried[0])
+		if err != nil {
+			return false, err
 		}
-		if err := s.write(g.path, standing, text); err != nil || s.textOf(g.path) == standing {
-			return err
+		if text == "" {
+			return false, s.write(g.path, earliest)
 		}
-		standing = s.textOf(g.path)
-		if passed, err := s.check(newFile(g.path, text), g.request); passed || err != nil {
-			return err
+		if earliest == g.before {
+			earliest = text
+		}
+		if err := s.write(g.path, text); err != nil || !slices.Contains(s.changed, g.path) {
+			return false, err
+		}
+		if passed, err := passes(text); passed || err != nil {
+			return passed, err
 		}
 	}
 }
@@ -118,33 +127,10 @@ func (s *solver) breaks(name, before, after string) bool {
 	return s.host.Syntax(name, after) != "" && s.host.Syntax(name, before) == ""
 }
 
-// check vets a Go file or tries the request's examples. Heddle offers these unasked, so a refusal only skips them.
-func (s *solver) check(f *file, request string) (passed bool, err error) {
-	command := s.exampleCheck(f, request)
-	if f.language() == golang && s.project.has("go.mod") && s.host.Installed("go") {
-		command = "go vet " + shellWord(packagePath(f.path))
-	}
-	if command == "" || s.checksRefused {
-		return true, nil
-	}
-	earlier := s.last
-	ran, err := s.execute(command)
-	s.last = earlier
-	if s.checksRefused = errors.Is(err, errDenied); s.checksRefused {
-		return true, nil
-	}
-	if !ran.failed && f.language() == golang {
-		s.report = appendNew(s.report, ran.quote())
-	} else if !ran.failed {
-		s.report = appendNew(s.report, "The request's examples pass.")
-	}
-	return !ran.failed || f.language() == golang && !strings.Contains(ran.output, path.Base(f.path)+":"), err
-}
-
 var (
 	newValue   = pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)\b`)
 	printsWord = pattern(`\bprints (\w+)[.!]?\s*$`)
-	literal    = pattern(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
+	literal    = matcher(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
 )
 
 // wanted lists what a request spells out and a file does not hold yet.
@@ -158,7 +144,7 @@ func (s *solver) wanted(st step, f *file) []string {
 	}
 	// The values in examples and bug reports do not belong in the code.
 	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")
-	if f.isCode() && fixes().MatchString(text) {
+	if f.isCode() && fixes(text) {
 		return nil
 	}
 	if f.isCode() && f.text != "" && s.guessed {
@@ -169,7 +155,7 @@ func (s *solver) wanted(st step, f *file) []string {
 	}
 	for _, token := range slices.Concat(quotes(text), tokenPattern().FindAllString(masked(text), -1)) {
 		named, fresh := s.project.named(token)
-		spelled := codeLike(token) || literal().MatchString(token) || slices.Contains(quotes(text), token)
+		spelled := codeLike(token) || literal(token) || slices.Contains(quotes(text), token)
 		abbreviation := token == strings.ToUpper(token) && !strings.ContainsAny(token, "_0123456789") || token == "e.g" || token == "i.e"
 		if spelled && !abbreviation && len(named)+len(fresh) == 0 && !hasWord(f.text, token) && !strings.Contains(token, "(") {
 			found = appendNew(found, token)

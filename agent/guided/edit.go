@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -17,32 +16,29 @@ const (
 	longestRewrite = 220
 )
 
-var (
-	appends    = pattern(`(?i)\bappend\b|\b(at|to) the (end|bottom) of (the file|\S+\.\w+)`)
-	aboutLinks = pattern(`(?i)\b(links?|paths?)\b`)
-)
+var aboutLinks = matcher(`(?i)\b(links?|paths?)\b`)
 
 // edit changes one file as a step asks.
 func (s *solver) edit(st step, f *file) error {
 	place := s.place(st, f)
 	request := st.wording(f)
-	if aboutLinks().MatchString(st.text) {
+	if aboutLinks(st.text) {
 		request += s.nearMisses(place.text())
 	}
 	write := s.rewriter(place, request, "")
 	if name, adds := s.newDefinition(st, f); adds {
 		place = s.model(st, f, name)
 		write = s.inserter(place, st, name)
-	} else if sections := f.sections(); len(sections) > 0 && addsSection().MatchString(st.order) {
+	} else if sections := f.sections(); len(sections) > 0 && addsSection(st.order) {
 		place, write = sections[0], s.sectionWriter(sections, st)
 	} else if place.name != "" && removesDefinition(st.order, place.name) {
 		write = func(int) (string, error) { return place.removed(), nil }
-	} else if appends().MatchString(st.order) && !f.isCode() && len(quotes(st.order)) == 1 {
-		write = func(int) (string, error) { return appendLine(f, quotes(st.order)[0]), nil }
-	} else if tested, err := s.failsItsTests(st, place); err != nil {
+	} else if list, found := s.list(st, f); found {
+		place, write = s.entryWriter(list, st)
+	} else if failure, err := s.failingTests(st, place); err != nil {
 		return err
-	} else if tested {
-		return s.repair(st)
+	} else if failure != nil {
+		return s.repair(st, failure)
 	}
 	if err := s.read(place); err != nil {
 		return err
@@ -50,29 +46,24 @@ func (s *solver) edit(st step, f *file) error {
 	return s.settle(&goal{path: f.path, before: f.text, request: st.text, wanted: s.wanted(st, f), write: write})
 }
 
-// failsItsTests reports whether a function that is said to be wrong has tests which show it.
-func (s *solver) failsItsTests(st step, place block) (bool, error) {
+// failingTests returns a run of the tests if they show what is said to be wrong with a function.
+func (s *solver) failingTests(st step, place block) (*run, error) {
 	covered := func(f *file) bool { return f.isTest() && hasWord(f.text, place.name) }
-	if s.last != nil || !fixes().MatchString(st.text) || !slices.ContainsFunc(s.project.searchable(), covered) || s.testCommand() == "" {
-		return false, nil
+	if len(s.runs) > 0 || !fixes(st.text) || !slices.ContainsFunc(s.project.searchable(), covered) {
+		return nil, nil
 	}
-	ran, err := s.execute(s.testCommand())
-	if err == nil && ran.failed && strings.Contains(strings.ToLower(ran.output), strings.ToLower(place.name)) {
-		return true, nil
+	ran, err := s.offer(s.testCommand())
+	if ran == nil || !ran.failed || !strings.Contains(strings.ToLower(ran.output), strings.ToLower(place.name)) {
+		return nil, err
 	}
-	if s.last = nil; errors.Is(err, errDenied) {
-		s.checksRefused, err = true, nil
-	}
-	return false, err
+	return ran, err
 }
 
 // place picks the lines to rewrite. The less a tiny model sees, the less it spoils.
 func (s *solver) place(st step, f *file) block {
 	const standsOut = 1.3
 	text := withoutNames(st.earlier+st.text, []*file{f})
-	nameless := *f
-	nameless.path = path.Ext(f.path)
-	hits := rank([]*file{&nameless}, text)
+	hits := rank([]*file{newFile(path.Ext(f.path), f.text)}, text) // without its name, which every block would match
 	place := f.whole()
 	short := len(f.lines) <= shortFile && s.host.Tokens(f.text) <= longestRewrite
 	switch {
@@ -93,7 +84,7 @@ func (s *solver) rewriter(place block, request, failure string) drafter {
 	margin := commonIndent(place.lines())
 	shown := s.excerpt(place)
 	shown.Text = joinLines(reindent(place.lines(), margin, ""))
-	bug := failure != "" || place.file.isCode() && (fixes().MatchString(request) || s.guessed && place.name != "")
+	bug := failure != "" || place.file.isCode() && (fixes(request) || s.guessed && place.name != "")
 	const growth = 120 // tokens
 	return func(attempt int) (string, error) {
 		messages := prompt.Rewrite(s.Custom, shown, failure+request, bug, attempt)
@@ -164,19 +155,9 @@ func (b block) removed() string {
 	return b.replaced(nil)
 }
 
-var bullet = pattern(`^\s*[-*] (\[[ x]\] )?`)
-
-// appendLine adds a line that the user dictated, as a list item if the file ends in a list.
-func appendLine(f *file, line string) string {
-	end := block{file: f, start: len(f.lines), end: len(f.lines)}
-	if end.start > 0 && !bullet().MatchString(line) {
-		line = strings.Replace(bullet().FindString(f.lines[end.start-1]), "[x]", "[ ]", 1) + line
-	}
-	return end.replaced([]string{line})
-}
-
-// write takes a file from one text to another with the smallest edit that is unambiguous.
-func (s *solver) write(name, before, after string) error {
+// write gives a file a new text, with the smallest edit that is unambiguous.
+func (s *solver) write(name, after string) error {
+	before := s.textOf(name)
 	if before == after {
 		return nil
 	}
@@ -189,7 +170,7 @@ func (s *solver) write(name, before, after string) error {
 
 func (s *solver) apply(name, tool string, args []chat.Field) error {
 	result, err := s.callWith(tool, args)
-	s.project.refresh()
+	s.project.forget(name)
 	if err == nil && result.Status == chat.OK {
 		s.changed = appendNew(s.changed, name)
 	} else if err == nil {

@@ -18,10 +18,11 @@ const (
 )
 
 var (
-	aboutUs        = pattern(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
-	asksWhoUses    = pattern(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
-	asksDefinition = pattern(`(?i)\b(defin|declar|implement)`)
-	asksTwice      = pattern(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
+	aboutUs        = matcher(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
+	asksWhoUses    = matcher(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
+	asksDefinition = matcher(`(?i)\b(defin|declar|implement)`)
+	hasRelative    = matcher(`(?i)\b(the|of) \w+ (that|which|who|whose)\b`)
+	asksTwice      = matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
 	assignment     = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
 )
 
@@ -38,18 +39,18 @@ func (s *solver) matches(question step) []block {
 		files = s.project.searchable()
 	}
 	hits := rank(files, text)
-	if len(hits) > 0 && asksDefinition().MatchString(text) && slices.ContainsFunc(hits[0].names(), func(name string) bool { return codeLike(name) && hasWord(text, name) }) {
+	if len(hits) > 0 && asksDefinition(text) && slices.ContainsFunc(hits[0].names(), func(name string) bool { return codeLike(name) && hasWord(text, name) }) {
 		hits = hits[:1]
 	}
 	// In a large project some word of any question occurs somewhere.
-	if len(hits) > 0 && len(named) == 0 && !aboutUs().MatchString(text) && len(files) > maxRankedFiles {
+	if len(hits) > 0 && len(named) == 0 && !aboutUs(text) && len(files) > maxRankedFiles {
 		terms, set := keywords(text), stems(hits[0].file.path+" "+hits[0].text())
 		if total := len(terms); 2*len(slices.DeleteFunc(terms, func(term string) bool { return !holds(set, term) })) <= total {
 			return nil
 		}
 	}
 	const clearLead = 1.5 // shown a second file, a tiny model names either
-	if len(hits) > 1 && asksWhere().MatchString(text) && !asksWhoUses().MatchString(text) && hits[0].score >= clearLead*hits[1].score {
+	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].score >= clearLead*hits[1].score {
 		hits = hits[:1]
 	}
 	var blocks []block
@@ -71,7 +72,7 @@ func (s *solver) evidence(question step, matches []block) []block {
 	var shown []block
 	room := s.evidenceRoom()
 	add := func(b block) {
-		if s.host.Tokens(b.file.text) <= min(smallFile, room) && !heading().MatchString(b.lines()[0]) {
+		if s.host.Tokens(b.file.text) <= min(smallFile, room) && (!heading(b.lines()[0]) || len(b.file.sections()) < 2) {
 			b = b.file.whole()
 		}
 		if len(shown) == 0 {
@@ -85,7 +86,7 @@ func (s *solver) evidence(question step, matches []block) []block {
 	for _, b := range matches {
 		add(b)
 	}
-	if len(matches) == 0 && aboutUs().MatchString(question.text) { // the overview: the README first, then what fits
+	if len(matches) == 0 && aboutUs(question.text) { // the overview: the README first, then what fits
 		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
 			if len(f.lines) > 0 && len(shown) < 2*mostPlaces {
 				add(f.whole())
@@ -106,10 +107,12 @@ func (s *solver) evidence(question step, matches []block) []block {
 // leads finds what a reader of a block would open next: the definitions and data files that it uses,
 // and, for the best match, its users or the other half of a two-part question.
 func (s *solver) leads(b block, question string, best bool) []block {
-	found := slices.DeleteFunc(s.definitionsUsedBy(b), func(other block) bool { return other.name != "" && !codeLike(other.name) })
+	found := slices.DeleteFunc(s.definitionsUsedBy(b), func(other block) bool {
+		return other.name != "" && !codeLike(other.name) && !strings.Contains(b.text(), other.name+"(")
+	})
 	asked := slices.DeleteFunc(wordPattern().FindAllString(question, -1), func(word string) bool {
 		_, defined := b.file.definition(word)
-		return !defined || !best || !asksWhoUses().MatchString(question)
+		return !defined || !best || !asksWhoUses(question)
 	})
 	for _, f := range s.neighbours(b) {
 		if !f.isCode() && b.file.isCode() && hasWord(b.text(), path.Base(f.path)) {
@@ -121,10 +124,14 @@ func (s *solver) leads(b block, question string, best bool) []block {
 			}
 		}
 	}
-	if best && asksTwice().MatchString(question) && !b.file.isCode() {
+	if best && !b.file.isCode() && (asksTwice(question) || hasRelative(question)) {
 		line := b.bestLine(question)
 		others := slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return f == b.file })
-		if hits := rank(others, question+"\n"+joinLines(b.file.lines[line:min(line+2, b.end)])); len(hits) > 0 {
+		entry := b.file.lines[line]
+		if line+1 < b.end && (heading(entry) || len(indentOf(b.file.lines[line+1])) > len(indentOf(entry))) {
+			entry += "\n" + b.file.lines[line+1]
+		}
+		if hits := rank(others, entry); len(hits) > 0 {
 			found = append(found, hits[0].block)
 		}
 	}

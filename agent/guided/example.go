@@ -27,7 +27,7 @@ var (
 func (s *solver) exampleCheck(f *file, request string) string {
 	var checks []string
 	for _, match := range printedExample().FindAllStringSubmatch(request, -1) {
-		if strings.Contains(match[1], path.Base(f.path)) && s.spelledCommand("`"+match[1]+"`") != "" {
+		if strings.Contains(match[1], path.Base(f.path)) && len(s.spelledCommands("`"+match[1]+"`")) > 0 {
 			checks = append(checks, match[1]+" | grep -F -- "+shellQuote(cmp.Or(match[2:]...)))
 		}
 	}
@@ -52,16 +52,43 @@ func (s *solver) exampleCheck(f *file, request string) string {
 			add(name, match[1], match[2])
 		}
 	}
+	return s.withModule(f, checks)
+}
+
+// withModule returns a command that runs some statements with a file imported as m, or "" if there is none.
+func (s *solver) withModule(f *file, statements []string) string {
 	switch {
-	case len(checks) == 0 || !plainWord().MatchString(f.path):
+	case len(statements) == 0 || !plainWord(f.path):
 		return ""
 	case f.language() == python:
 		module := strings.ReplaceAll(strings.TrimSuffix(f.path, ".py"), "/", ".")
-		return s.python() + " -B -c " + shellQuote("import "+module+" as m; "+strings.Join(checks, "; "))
+		return s.python() + " -B -c " + shellQuote("import "+module+" as m; "+strings.Join(statements, "; "))
 	case f.language() == javascript && strings.HasSuffix(path.Ext(f.path), "js"):
-		return "node -e " + shellQuote(`import("./`+f.path+`").then(m => { m = { ...m.default, ...m }; `+strings.Join(checks, "; ")+" })")
+		return "node -e " + shellQuote(`import("./`+f.path+`").then(m => { m = { ...m.default, ...m }; `+strings.Join(statements, "; ")+" })")
 	}
 	return ""
+}
+
+var (
+	spelledCall = pattern(`(\w+)\(((?:` + value + `)(?:, ?(?:` + value + `))*)?\)`)
+	anyValue    = pattern(value)
+)
+
+// callCommand prints what a function returns, when an order calls one, or hands values to the one just written.
+func (s *solver) callCommand(name, order string) string {
+	f, function, arguments := s.project.file(name), requestedName(s.request.text), ""
+	if match := spelledCall().FindStringSubmatch(order); match != nil {
+		function, arguments = match[1], match[2]
+	} else if input := takesInput().FindString(order); f != nil && !f.runsByItself() {
+		arguments = strings.Join(anyValue().FindAllString(input, -1), ", ")
+	}
+	if f == nil || arguments == "" || !defines(f, function) {
+		return ""
+	}
+	if f.language() == python {
+		return s.withModule(f, []string{fmt.Sprintf("print(m.%s(%s))", function, inLanguage(arguments, pythonic))})
+	}
+	return s.withModule(f, []string{fmt.Sprintf("console.log(m.%s(%s))", function, inLanguage(arguments, scriptish))})
 }
 
 func inLanguage(literal string, words *strings.Replacer) string {

@@ -81,7 +81,7 @@ func (*fakeHost) Syntax(_, text string) string {
 }
 func (*fakeHost) Tokens(text string) int { return window.Estimate(text) }
 func (*fakeHost) Installed(program string) bool {
-	return slices.Contains([]string{"python3", "node", "go", "make", "ls"}, program)
+	return slices.Contains([]string{"python3", "node", "go", "make", "ls", "npm", "sh", "wc", "sort", "grep", "git"}, program)
 }
 
 func (h *fakeHost) solve(t *testing.T, request string) Closing {
@@ -117,7 +117,7 @@ func TestPlan(t *testing.T) {
 	} {
 		host := &fakeHost{files: files{"main.py": "print(1)\n", "README.md": "# Demo\n"}}
 		s := &solver{host: host, project: gather(host)}
-		s.request = parse(request, s.project)
+		s.request = s.parse(request)
 		steps, err := s.plan()
 		var got []string
 		for _, step := range steps {

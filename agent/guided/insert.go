@@ -10,14 +10,13 @@ import (
 )
 
 var (
-	addsDefinition = pattern("(?i)\\b(add|write|implement|create|define|need|needs|want|give|put|append|extend)\\b.*?(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\ban? `?[\\w.]+\\()")
-	definitionName = pattern("(?i)(\\w+)\\(|\\b(?:called|named) [`\"']?(\\w+)|\\b(?:function|func|method|helper|class) [`\"']?(\\w+)|(\\w+)[`\"']? (?:function|func|method|helper|class)\\b")
+	addsDefinition = matcher("(?i)\\b(add|write|implement|create|define|need|needs|want|give|put|append|extend)\\b.*?(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\ban? `?[\\w.]+\\()")
 	addsName       = pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
-	notAFunction   = pattern(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
-	wantsMore      = pattern(`(?i)\b(add|give|needs?|lacks?|missing|want|had|have|new|write|implement|create)\b`)
-	callWords      = pattern(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)
+	notAFunction   = matcher(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	wantsMore      = matcher(`(?i)\b(add|give|needs?|lacks?|missing|want|had|have|new|write|implement|create)\b`)
+	callWords      = matcher(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)
 	exportList     = pattern(`(?s)(?m:^)(module\.exports = |export )\{(.*?)(,?\s*)\}`)
-	closingLine    = pattern(`^(if __name__|module\.exports\b|export (default|\{))`)
+	closingLine    = matcher(`^(if __name__|module\.exports\b|export (default|\{))`)
 	describingWord = wordSet(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
 )
 
@@ -122,8 +121,12 @@ func opening(f *file, name string, class block, method bool) string {
 	case f.isTest() && f.language() == python && name == "":
 		return "def test"
 	case f.language() == golang && method:
+		pointer := "*"
+		if name == "String" || name == "Error" { // or values would not meet the interface
+			pointer = ""
+		}
 		receiver := pattern(`func \(\w+ \*?` + class.name + `\)`)().FindString(f.text)
-		return strings.TrimSpace(cmp.Or(receiver, "func ("+strings.ToLower(class.name[:1])+" *"+class.name+")") + " " + name)
+		return strings.TrimSpace(cmp.Or(receiver, "func ("+strings.ToLower(class.name[:1])+" "+pointer+class.name+")") + " " + name)
 	case f.language() == golang:
 		return strings.TrimSpace("func " + name)
 	case f.language() == python:
@@ -148,7 +151,7 @@ func parameters(f *file, name, request string, method bool) string {
 	switch {
 	case name == "":
 		return ""
-	case f.language() == golang && found && (list == "" || typedParameter().MatchString(list)):
+	case f.language() == golang && found && (list == "" || typedParameter(list)):
 		return "(" + list + ")"
 	case f.language() == golang || f.language() == shell:
 		return ""
@@ -163,7 +166,7 @@ func parameters(f *file, name, request string, method bool) string {
 	return ""
 }
 
-var typedParameter = pattern(`^([a-z][\w, .*\[\]]*, ?)?[a-z]\w* [\w.*\[\]]+$`)
+var typedParameter = matcher(`^([a-z][\w, .*\[\]]*, ?)?[a-z]\w* [\w.*\[\]]+$`)
 
 // insert adds the first definition of a reply to a file, with any new helpers that it calls.
 func insert(f *file, class block, reply *file, name string) string {
@@ -191,7 +194,7 @@ func insert(f *file, class block, reply *file, name string) string {
 	}
 	at := class.end
 	if !inClass {
-		if at = slices.IndexFunc(f.lines, closingLine().MatchString); at < 0 || strings.HasPrefix(f.lines[at], "module.exports.") {
+		if at = slices.IndexFunc(f.lines, closingLine); at < 0 || strings.HasPrefix(f.lines[at], "module.exports.") {
 			at = len(f.lines)
 		}
 		for at = f.introStart(at, 0); at > 0 && blank(f.lines[at-1]); {

@@ -62,6 +62,8 @@ type Closing struct {
 	Narrower, Opening string
 	// Grounded, if set, reports whether an answer keeps to all that the model was shown.
 	Grounded func(answer, shown string) bool
+	// Sources, if set, quotes the lines that an answer rests on.
+	Sources func(answer string) string
 	// Report is Heddle's own account of what was done and seen. It follows any answer.
 	Report string
 	// Failed says that a change was asked for and not made.
@@ -77,21 +79,23 @@ type solver struct {
 	host    Host
 	project *project
 	request request
-	// last is the latest command and its output.
-	last    *run
+	// runs are the commands whose outcome the user is to hear of.
+	runs    []*run
 	changed []string
 	report  []string
 	failed  bool
 	// goal is the file written last.
 	goal *goal
 	// guessed says that only the model took the request for a change.
-	guessed, checksRefused bool
+	guessed bool
+	// offersRefused says that the user turned down a command that Heddle thought of.
+	offersRefused bool
 }
 
 // Solve carries out a job. Its errors are the host's.
 func Solve(job Job, host Host) (Closing, error) {
 	s := &solver{Job: job, host: host, project: gather(host)}
-	s.request = parse(job.Request, s.project)
+	s.request = s.parse(job.Request)
 	closing, err := s.solve()
 	if errors.Is(err, errDenied) {
 		return Closing{Report: s.account("Stopped, because a step was not allowed.")}, nil
@@ -101,8 +105,7 @@ func Solve(job Job, host Host) (Closing, error) {
 
 func (s *solver) solve() (Closing, error) {
 	if s.Failure != "" {
-		s.last = &run{output: s.Failure, failed: true}
-		err := s.repair(s.request.all())
+		err := s.repair(s.request.all(), &run{output: s.Failure, failed: true})
 		return Closing{Report: s.account(), Failed: s.failed}, err
 	}
 	steps, err := s.plan()
@@ -112,7 +115,7 @@ func (s *solver) solve() (Closing, error) {
 	for _, step := range steps {
 		switch step.kind {
 		case running:
-			err = s.runCommand(step)
+			err = s.runStep(step)
 		case changing:
 			err = s.change(step)
 		}
@@ -123,15 +126,16 @@ func (s *solver) solve() (Closing, error) {
 			break // the later steps build on this one
 		}
 	}
-	if s.guessed && s.failed && len(s.changed) == 0 && s.last == nil {
+	if s.guessed && s.failed && len(s.changed) == 0 && len(s.runs) == 0 {
 		s.report = []string{"No file was changed."}
 		s.failed = false
 		return s.answer()
 	}
-	if len(steps) == 0 || slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
+	stranded := s.failed && len(s.changed) == 0 // asked about work that was not done, a model makes it up
+	if len(steps) == 0 || !stranded && slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
 		return s.answer()
 	}
-	return Closing{Report: s.account(s.last.quote()), Failed: s.failed}, nil
+	return Closing{Report: s.account(), Failed: s.failed}, nil
 }
 
 // account lists the edits and checks from the record, so that it cannot claim what did not happen.
@@ -140,8 +144,11 @@ func (s *solver) account(more ...string) string {
 	if len(s.changed) > 0 {
 		lines = append(lines, fmt.Sprintf("Changed `%s`.", strings.Join(s.changed, "`, `")))
 	}
-	lines = slices.DeleteFunc(slices.Concat(lines, s.report, more), func(line string) bool { return line == "" })
-	return strings.Join(lines, "\n\n")
+	lines = append(lines, s.report...)
+	for _, r := range s.runs {
+		lines = appendNew(lines, r.quote())
+	}
+	return strings.Join(append(lines, more...), "\n\n")
 }
 
 func (s *solver) giveUp(format string, args ...any) {

@@ -9,12 +9,19 @@ import (
 // script is the program that a step is about: the one named, the one just written, or the only likely one.
 func (s *solver) script(st step) string {
 	named, _ := s.project.named(st.text)
-	for _, name := range slices.Concat(named, s.changed) {
+	ordered, _ := s.project.named(st.order)
+	checks := aboutTests(st.order) || aboutBuild(st.order)
+	if checks {
+		named = slices.DeleteFunc(named, func(name string) bool { return !testPath(name) })
+	} else if len(s.changed) == 1 {
+		named = append(named, s.changed...)
+	}
+	for _, name := range slices.Concat(ordered, named) {
 		if s.launcher(name) != "" {
 			return name
 		}
 	}
-	if aboutTests().MatchString(st.order) || aboutBuild().MatchString(st.order) {
+	if checks {
 		return ""
 	}
 	var programs []*file
@@ -28,7 +35,17 @@ func (s *solver) script(st step) string {
 			return f.path
 		}
 	}
+	if programs = slices.DeleteFunc(programs, func(f *file) bool { return !f.runsByItself() }); len(programs) == 1 {
+		return programs[0].path
+	}
 	return ""
+}
+
+var entryPoint = matcher(`(?m)^(#!|func main\(|if __name__|print\(|console\.log\(|main\()`)
+
+// runsByItself tells a program from a module that only defines things.
+func (f *file) runsByItself() bool {
+	return entryPoint(f.text)
 }
 
 // launcher is the usual command for a file, or empty if it is no program.
@@ -61,10 +78,10 @@ func (s *solver) python() string {
 	return "python"
 }
 
-var plainWord = pattern(`^[\w.][\w./-]*$`)
+var plainWord = matcher(`^[\w.][\w./-]*$`)
 
 func shellWord(name string) string {
-	if plainWord().MatchString(name) {
+	if plainWord(name) {
 		return name
 	}
 	return shellQuote("./" + name)

@@ -9,11 +9,11 @@ import (
 )
 
 var (
-	removes       = pattern(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite)\b`)
-	reorders      = pattern(`(?i)\b(sort|move|reorder|swap|alphabeti\w+)\b`)
-	fixes         = pattern(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
-	aboutComments = pattern(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
-	aboutLayout   = pattern(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
+	removes       = matcher(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite)\b`)
+	reorders      = matcher(`(?i)\b(sort|move|reorder|swap|alphabeti\w+)\b`)
+	fixes         = matcher(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
+	aboutComments = matcher(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
+	aboutLayout   = matcher(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
 	trailingNote  = pattern(`\s+(//|#) [^"']*$`)
 )
 
@@ -23,14 +23,14 @@ var (
 func merge(b block, rewrite []string, request string) []string {
 	old := b.lines()
 	m := merger{
-		file: b.file, request: request, removing: removes().MatchString(request), fixing: fixes().MatchString(request) || aboutFailure().MatchString(request),
-		comments: aboutComments().MatchString(request) || b.file.isProse(), layout: aboutLayout().MatchString(request),
+		file: b.file, request: request, removing: removes(request), fixing: fixes(request) || aboutFailure(request),
+		comments: aboutComments(request) || b.file.isProse(), layout: aboutLayout(request),
 	}
 	rewrite = m.tidy(b, rewrite)
 	if len(trimBlank(rewrite)) == 0 {
 		return old
 	}
-	if reorders().MatchString(request) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(rewrite))) {
+	if reorders(request) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(rewrite))) {
 		return rewrite
 	}
 	pairs := align(m.keys(old), m.keys(rewrite))
@@ -116,7 +116,7 @@ func (m merger) kept(old, rewritten string) string {
 
 func (m merger) incidental(line string) bool {
 	trimmed := strings.TrimSpace(line)
-	return trimmed == "" || !m.comments && (commentLine().MatchString(line) || trimmed[0] == ';' ||
+	return trimmed == "" || !m.comments && (commentLine(line) || trimmed[0] == ';' ||
 		len(trimmed) > 6 && strings.HasPrefix(trimmed, `"""`) && strings.HasSuffix(trimmed, `"""`))
 }
 

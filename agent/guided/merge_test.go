@@ -25,7 +25,7 @@ func TestSmallestEditIsUniqueAndExact(t *testing.T) {
 		before, after := "x\n"+joinLines(someLines.Draw(t, "before")), joinLines(someLines.Draw(t, "after"))
 		host := &fakeHost{files: files{"a.txt": before}}
 		s := &solver{host: host, project: gather(host)}
-		if err := s.write("a.txt", before, after); err != nil || host.files["a.txt"] != after {
+		if err := s.write("a.txt", after); err != nil || host.files["a.txt"] != after {
 			t.Fatalf("wrote %q: %v", host.files["a.txt"], err)
 		}
 	})

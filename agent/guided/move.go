@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var importLine = pattern(`\b(import|require|from|source|include)\b`)
+var importLine = matcher(`\b(import|require|from|source|include)\b`)
 
 // move renames a file, and then the imports and links that name it.
 func (s *solver) move(from, to string) error {
@@ -24,11 +24,14 @@ func (s *solver) move(from, to string) error {
 		command = "mkdir -p " + shellWord(folder) + " && " + command
 	}
 	ran, err := s.execute(command)
-	if err != nil || ran.failed {
-		s.failed = true
+	if err != nil {
 		return err
 	}
-	s.report, s.last = append(s.report, "Moved `"+from+"` to `"+to+"`."), nil
+	if ran.failed {
+		s.giveUp("%s", ran.quote())
+		return nil
+	}
+	s.report = append(s.report, "Moved `"+from+"` to `"+to+"`.")
 	old, replacement := path.Base(from), path.Base(to)
 	oldModule, newModule := strings.TrimSuffix(old, path.Ext(old)), strings.TrimSuffix(replacement, path.Ext(replacement))
 	return s.replaceIn(s.project.searchable(), func(f *file) string {
@@ -40,11 +43,11 @@ func (s *solver) move(from, to string) error {
 		qualified := f.language() == python && strings.Contains(text, "import "+oldModule)
 		for i, line := range lines {
 			switch {
-			case f.language() == javascript && importLine().MatchString(line):
+			case f.language() == javascript && importLine(line):
 				lines[i] = replaceWord(line, "/"+oldModule, "/"+newModule)
-			case importLine().MatchString(line) && qualified:
+			case importLine(line) && qualified:
 				lines[i] = replaceWord(line, oldModule, newModule)
-			case importLine().MatchString(line):
+			case importLine(line):
 				lines[i] = replaceWord(line, oldModule+" import", newModule+" import")
 			case qualified:
 				lines[i] = replaceWord(line, oldModule+".", newModule+".")

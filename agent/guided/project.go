@@ -12,12 +12,12 @@ const (
 	maxSearchedBytes = 32 << 20
 )
 
-// project is the files that a job can see.
+// project is the files that a job can see. It lists and reads them when first asked.
 type project struct {
 	host  Host
-	paths []string
 	files map[string]*file
-	// searched is what searchable found since the last refresh.
+	// listed and searched are nil until they are needed.
+	listed   []string
 	searched []*file
 }
 
@@ -25,20 +25,22 @@ type project struct {
 type file struct {
 	path, text string
 	lines      []string
+	// split caches the blocks.
+	split []block
 }
 
 func newFile(path, text string) *file { return &file{path: path, text: text, lines: splitLines(text)} }
 
 var (
-	testPath      = pattern(`(?i)(^|/)(tests?|__tests__|spec)/|(^|[/_.-])(tests?|spec)[_.-][^/]*$`)
-	generatedPath = pattern(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
+	testPath      = matcher(`(?i)(^|/)(tests?|__tests__|spec)/|(^|[/_.-])(tests?|spec)[_.-][^/]*$`)
+	generatedPath = matcher(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
 	documentNames = wordSet(`readme changelog license licence makefile dockerfile contributing`)
 )
 
-func (f *file) isTest() bool { return testPath().MatchString(f.path) }
+func (f *file) isTest() bool { return testPath(f.path) }
 
 func gather(host Host) *project {
-	return &project{host: host, paths: host.Files(), files: map[string]*file{}}
+	return &project{host: host, files: map[string]*file{}}
 }
 
 // file returns a file, or nil when it is missing, secret or not text.
@@ -52,9 +54,24 @@ func (p *project) file(name string) *file {
 	return p.files[name]
 }
 
-// refresh forgets what was read, after a call that may have changed it.
-func (p *project) refresh() {
-	p.paths, p.searched = p.host.Files(), nil
+func (p *project) paths() []string {
+	if p.listed == nil {
+		p.listed = append([]string{}, p.host.Files()...)
+	}
+	return p.listed
+}
+
+// forget drops what is known of a file that was written.
+func (p *project) forget(name string) {
+	if delete(p.files, name); !slices.Contains(p.listed, name) {
+		p.listed = nil
+	}
+	p.searched = nil
+}
+
+// forgetAll is for after a command, which may have changed anything.
+func (p *project) forgetAll() {
+	p.listed, p.searched = nil, nil
 	clear(p.files)
 }
 
@@ -69,8 +86,8 @@ func (p *project) searchable() []*file {
 func (p *project) readSearchable() []*file {
 	var files []*file
 	total := 0
-	for _, name := range p.paths {
-		if generatedPath().MatchString(name) {
+	for _, name := range p.paths() {
+		if generatedPath(name) {
 			continue
 		}
 		if f := p.file(name); f != nil && len(f.text) <= maxSearchedFile {
@@ -90,7 +107,7 @@ func (p *project) lookUp(name string) string {
 		return ""
 	}
 	best := ""
-	for _, candidate := range p.paths {
+	for _, candidate := range p.paths() {
 		base := path.Base(candidate)
 		matches := candidate == name || strings.HasSuffix(candidate, "/"+name) ||
 			bare && strings.EqualFold(strings.TrimSuffix(base, path.Ext(base)), name)
@@ -101,10 +118,21 @@ func (p *project) lookUp(name string) string {
 	return best
 }
 
-func (p *project) has(name string) bool { return slices.Contains(p.paths, name) }
+func (s *solver) textOf(name string) string {
+	if f := s.project.file(name); f != nil {
+		return f.text
+	}
+	return ""
+}
+
+func (p *project) has(name string) bool { return slices.Contains(p.paths(), name) }
 
 func (p *project) withExtension(extension string) []string {
-	return slices.DeleteFunc(slices.Clone(p.paths), func(name string) bool { return path.Ext(name) != extension })
+	return slices.DeleteFunc(slices.Clone(p.paths()), func(name string) bool { return path.Ext(name) != extension })
+}
+
+func (p *project) filesIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(p.paths()), func(name string) bool { return path.Dir(name) != folder })
 }
 
 // folderIn returns the project's folder that a text names, if any.
@@ -112,7 +140,7 @@ func (p *project) folderIn(text string) string {
 	best := ""
 	for _, token := range tokenPattern().FindAllString(text, -1) {
 		token = strings.Trim(strings.TrimPrefix(token, "./"), "/")
-		for _, name := range p.paths {
+		for _, name := range p.paths() {
 			if folder := path.Dir(name); (folder == token || strings.HasSuffix(folder, "/"+token)) && len(folder) > len(best) {
 				best = folder
 			}
@@ -124,7 +152,7 @@ func (p *project) folderIn(text string) string {
 // listing names the first files of the project.
 func (p *project) listing() string {
 	const most = 30
-	names := slices.Clone(p.paths)
+	names := slices.Clone(p.paths())
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	if len(names) > most {
 		names = append(names[:most], "...")

@@ -169,7 +169,7 @@ func (b block) bestLine(text string) int {
 				score += 1 + 1/holders[term]
 			}
 		}
-		if b.file.isCode() && commentLine().MatchString(line) {
+		if b.file.isCode() && commentLine(line) {
 			score /= 2
 		}
 		if score > most {

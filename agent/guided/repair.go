@@ -18,35 +18,38 @@ const (
 )
 
 var (
-	location      = pattern(`([\w./-]+\.\w+)(?:", line |:)(\d+)`)
-	testName      = pattern(`(?:--- FAIL: |FAIL: |ERROR: |::|_ )(Test\w+|test\w+)`)
-	checkerName   = pattern(`(?i)check|lint|verif|valid`)
-	telling       = pattern(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
-	uninformative = pattern(`^(FAIL|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
+	location    = pattern(`([\w./-]+\.\w+)(?:", line |:)(\d+)`)
+	testName    = pattern(`(?:--- FAIL: |FAIL: |ERROR: |::|_ )(Test\w+|test\w+)`)
+	checkerName = matcher(`(?i)check|lint|verif|valid|^(Makefile|package\.json)$`)
+	// runners are the files that say what a program's checks are.
+	runners   = map[string]string{"make": "Makefile", "npm": "package.json"}
+	malformed = matcher(`(?i)syntax|pars(e|ing)|separator`)
 )
 
-// failingCommand is the command that shows the failure which a request speaks of.
+// failingCommand is the command that shows the failure which a step speaks of, if it speaks of one.
 func (s *solver) failingCommand(st step) string {
-	if command := s.spelledCommand(s.request.text); command != "" {
-		return command
+	if !aboutFailure(st.text) {
+		return ""
+	}
+	if commands := s.spelledCommands(s.request.text); len(commands) > 0 {
+		return commands[0]
 	}
 	script := ""
 	if len(st.files) > 0 {
 		script = s.script(st)
 	}
 	switch {
-	case aboutBuild().MatchString(st.text) && s.project.has("go.mod") && !aboutTests().MatchString(st.text):
+	case aboutBuild(st.text) && s.project.has("go.mod") && !aboutTests(st.text):
 		return "go vet ./..."
-	case aboutTests().MatchString(st.text) || script == "":
+	case aboutTests(st.text) || script == "":
 		return s.testCommand()
 	}
 	return s.launcher(script)
 }
 
-// repair tries fixes for the last command's failure until that command passes. A fix that does not help is taken back.
-func (s *solver) repair(st step) error {
-	failure := *s.last
-	suspects, evidence := s.suspects(st, failure.output)
+// repair tries fixes for a command's failure until that command passes. A fix that does not help is taken back.
+func (s *solver) repair(st step, failure *run) error {
+	suspects, evidence := s.suspects(st, failure)
 	if len(suspects) == 0 {
 		s.giveUp("The failure could not be traced to a file. Name the file to fix.")
 		return nil
@@ -60,7 +63,7 @@ func (s *solver) repair(st step) error {
 	for attempt := range repairAttempts {
 		// Two tries in three go to the likeliest place, and they come in runs so that the server's cache serves them.
 		suspect := suspects[[...]int{0, 0, 0, 0, 1, 1, 0, 0, 2}[attempt]%len(suspects)]
-		f, changedBefore := suspect.file, slices.Clone(s.changed)
+		f := suspect.file
 		text := tidied(f.path, "", f.text) // a missing or spare import needs no model
 		if text == f.text || slices.Contains(tried, text) {
 			var err error
@@ -68,47 +71,76 @@ func (s *solver) repair(st step) error {
 				return err
 			}
 		}
-		fix := s.judge(f.path, f.text, text, nil)
-		if fix.text == "" || slices.Contains(tried, fix.text) {
+		if text = s.judge(f.path, f.text, text, nil).text; text == "" || slices.Contains(tried, text) {
 			continue
 		}
-		tried = append(tried, fix.text)
-		if err := s.write(f.path, f.text, fix.text); err != nil || s.failed || failure.command == "" {
+		tried = append(tried, text)
+		switch left, err := s.tryFix(f, text, failure); {
+		case err != nil || left == nil:
 			return err
+		case left != failure:
+			return s.repair(st, left)
 		}
-		if ran, err := s.execute(failure.command); err != nil || !ran.failed {
-			return err
-		}
-		if err := s.write(f.path, fix.text, f.text); err != nil {
-			return err
-		}
-		s.changed = changedBefore
 	}
-	s.last = &failure
 	s.giveUp("None of the model's fixes worked, so they were taken back. Say what the cause is, or try a larger model.")
 	return nil
 }
 
-// suspects ranks the places where the cause may lie, never in the tests, and words the failure for the model.
-func (s *solver) suspects(st step, output string) ([]block, string) {
-	tests, blamed := s.traced(output)
-	gist := slices.DeleteFunc(splitLines(output), func(line string) bool {
-		return !telling().MatchString(line) || uninformative().MatchString(line)
-	})
-	if len(gist) == 0 {
-		gist = splitLines(output)
+// tryFix writes a fix, and keeps it if the command then passes or fewer tests fail. It returns the failure that is left.
+func (s *solver) tryFix(f *file, text string, failure *run) (*run, error) {
+	changed, runs := slices.Clone(s.changed), slices.Clone(s.runs)
+	if err := s.write(f.path, text); err != nil || s.failed || failure.command == "" {
+		return nil, err
 	}
-	summary := s.clipOutput(joinLines(appendNew(nil, gist...)), failureTokens)
+	ran, err := s.perform(failure.command)
+	if err != nil || !ran.failed {
+		return nil, err
+	}
+	before, after := failure.failedTests(), ran.failedTests()
+	if len(after) > 0 && len(after) < len(before) && len(appendNew(before, after...)) == len(before) && !strings.Contains(ran.output, "panic:") {
+		return ran, nil
+	}
+	err = s.write(f.path, f.text)
+	s.changed, s.runs = changed, runs
+	return failure, err
+}
+
+func (r *run) failedTests() []string {
+	var names []string
+	for _, match := range testName().FindAllStringSubmatch(r.output, -1) {
+		names = appendNew(names, match[1])
+	}
+	return names
+}
+
+// suspects ranks the places where the cause may lie, never in the tests, and words the failure for the model.
+func (s *solver) suspects(st step, failure *run) ([]block, string) {
+	tests, blamed := s.traced(failure)
+	gist := failure.gist()
+	if len(gist) == 0 {
+		gist = splitLines(failure.output)
+	}
+	summary := s.clipOutput(joinLines(gist), failureTokens)
 	test := ""
 	if len(tests) > 0 {
 		test = s.within(tests[0], summary, failureTokens).text()
 	}
 	named, _ := s.project.named(summary)
-	checker, _ := s.project.named(s.last.command)
+	checker, _ := s.project.named(failure.command)
+	if runner := runners[strings.Split(failure.command, " ")[0]]; runner != "" {
+		checker = append(checker, runner)
+	}
 	hits := s.candidates(strings.Join([]string{st.text, summary, test}, "\n"), "")
 	for _, b := range blamed {
 		if !slices.ContainsFunc(hits, func(h hit) bool { return h.block == b }) {
 			hits = append(hits, hit{block: b, score: 1})
+		}
+	}
+	for _, h := range s.fewFiles() { // in a small project, any function may be the one
+		for _, b := range h.file.blocks() {
+			if !slices.ContainsFunc(hits, func(h hit) bool { return h.block == b }) && b.name != "" {
+				hits = append(hits, hit{block: b})
+			}
 		}
 	}
 	for i, h := range hits {
@@ -127,7 +159,7 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 	var suspects []block
 	for _, h := range hits {
 		// Silencing the checker would make any failure pass.
-		judge := h.file.isTest() || slices.Contains(checker, h.file.path) && checkerName().MatchString(h.file.path)
+		judge := h.file.isTest() || slices.Contains(checker, h.file.path) && checkerName(h.file.path) && !blamesItself(failure, h.file)
 		if !judge || slices.Contains(s.changed, h.file.path) {
 			suspects = append(suspects, s.within(h.block, summary, s.evidenceRoom()/2))
 		}
@@ -139,12 +171,17 @@ func (s *solver) suspects(st step, output string) ([]block, string) {
 	return suspects, prompt.TestFailure(test, summary+s.nearMisses(summary))
 }
 
+// blamesItself reports whether a checker fails because it is malformed.
+func blamesItself(failure *run, checker *file) bool {
+	return slices.ContainsFunc(splitLines(failure.output), func(line string) bool { return strings.Contains(line, path.Base(checker.path)) && malformed(line) })
+}
+
 // nearMisses points out the real files that the missing ones in a text are a slip away from.
 func (s *solver) nearMisses(output string) string {
 	const slip, sharedStart = 2, 5
 	_, missing := s.project.named(output)
 	for _, name := range missing {
-		for _, actual := range s.project.paths {
+		for _, actual := range s.project.paths() {
 			if base, other := path.Base(name), path.Base(actual); base != other && path.Ext(base) == path.Ext(other) &&
 				(levenshtein.ComputeDistance(base, other) <= slip || len(base) > sharedStart+len(path.Ext(base)) && strings.HasPrefix(other, base[:sharedStart])) {
 				return "\n" + prompt.DidYouMean(base, other)
@@ -155,18 +192,18 @@ func (s *solver) nearMisses(output string) string {
 }
 
 // traced finds the blocks that an output names: the tests that failed, and the code on the way to the failure.
-func (s *solver) traced(output string) (tests, code []block) {
-	for _, match := range testName().FindAllStringSubmatch(output, -1) {
+func (s *solver) traced(failure *run) (tests, code []block) {
+	for _, name := range failure.failedTests() {
 		for _, f := range s.project.searchable() {
-			if !f.isTest() || !strings.Contains(f.text, match[1]) {
+			if !f.isTest() || !strings.Contains(f.text, name) {
 				continue
 			}
-			if b, found := f.definition(match[1]); found {
+			if b, found := f.definition(name); found {
 				tests = append(tests, b)
 			}
 		}
 	}
-	for _, match := range location().FindAllStringSubmatch(output, -1) {
+	for _, match := range location().FindAllStringSubmatch(failure.output, -1) {
 		line, _ := strconv.Atoi(match[2])
 		f := s.fileAt(match[1])
 		if f == nil || line < 1 || line > len(f.lines) {

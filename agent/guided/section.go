@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	addsSection = pattern(`(?i)\b(add|create|write|append|put)\b( an?| the)( [^ ]+){0,3}? (section|heading)\b|\badd\b.*\b(entry|release|version)( for)?( version)? v?\d+\.\d|\badd an? v?\d+\.\d\S* (entry|release)`)
-	release     = pattern(`^#+ \W*(?i:v|version )?\d+\.\d`)
+	addsSection = matcher(`(?i)\b(add|create|write|append|put)\b( an?| the)( [^ ]+){0,3}? (section|heading)\b|\badd\b.*\b(entry|release|version)( for)?( version)? v?\d+\.\d|\badd an? v?\d+\.\d\S* (entry|release)`)
+	release     = matcher(`^#+ \W*(?i:v|version )?\d+\.\d`)
 )
 
 // sections returns the blocks of a file that begin with a heading, without a document's title.
@@ -17,11 +17,11 @@ func (f *file) sections() []block {
 	if f.isCode() {
 		return nil
 	}
-	sections := slices.DeleteFunc(f.blocks(), func(b block) bool { return !heading().MatchString(b.lines()[0]) })
+	sections := slices.DeleteFunc(f.blocks(), func(b block) bool { return !heading(b.lines()[0]) })
 	if len(sections) > 1 && f.isProse() {
 		sections = sections[1:]
 	}
-	if first := slices.IndexFunc(sections, func(b block) bool { return release().MatchString(b.lines()[0]) }); first > 0 {
+	if first := slices.IndexFunc(sections, func(b block) bool { return release(b.lines()[0]) }); first > 0 {
 		sections = sections[first:]
 	}
 	return sections
@@ -44,14 +44,14 @@ func (s *solver) sectionWriter(sections []block, st step) drafter {
 			return "", err
 		}
 		if next := slices.IndexFunc(lines[1:], func(line string) bool {
-			return strings.HasPrefix(line, strings.TrimSuffix(mark+" ", "[ ")) && heading().MatchString(line)
+			return strings.HasPrefix(line, strings.TrimSuffix(mark+" ", "[ ")) && heading(line)
 		}); next >= 0 {
 			lines = lines[:next+1]
 		}
 		if f.isProse() { // what it copied from the example is not news
 			lines = slices.DeleteFunc(lines, func(line string) bool { return !blank(line) && line[0] != '#' && slices.Contains(f.lines, line) })
 		}
-		if lines = trimBlank(lines); release().MatchString(title) {
+		if lines = trimBlank(lines); release(title) {
 			return block{file: f, start: first.start, end: first.start}.replaced(append(lines, "")), nil
 		}
 		return block{file: f, start: len(f.lines), end: len(f.lines)}.replaced(append([]string{""}, lines...)), nil

@@ -22,13 +22,13 @@ type setting struct {
 var (
 	settingLine = pattern(`^(\s*(?:- )?(?:(?:export )?(?:const|let|var|export|ENV) )?["']?([A-Za-z_][\w.-]*)["']?(?:\s+[\w.]+)?\s*(?::=|=|:)\s*)` +
 		`([^\s#{(].*?)([,;]?(?:\s+(?:#|//) .*)?)$`)
-	literalValue = pattern(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
+	literalValue = matcher(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// genericParts say what kind of value a key holds, which requests tend to leave out.
 	genericParts = wordSet(`max min default num number count enabl enabled is us on ms sec second minut hour day mb kb byt valu of per`)
-	restructures = pattern(`(?i)\b(add|append|insert|include|allow|remove|delete|drop|comment|rename|new|as well|also)\b`)
-	turnsOff     = pattern(`(?i)\b(off|disabl\w*|no|not|false|stop|without|never|don['’]t)\b`)
-	turnsOn      = pattern(`(?i)\b(turn|switch)\b.*\bon\b|\b(enabl\w*|true)\b`)
-	inEveryFile  = pattern(`(?i)\b(every|everywhere|all|both|each)\b`)
+	restructures = matcher(`(?i)\b(add|append|insert|include|allow|remove|delete|drop|comment|rename|new|as well|also)\b`)
+	turnsOff     = matcher(`(?i)\b(off|disabl\w*|no|not|false|stop|without|never|don['’]t)\b`)
+	turnsOn      = matcher(`(?i)\b(turn|switch)\b.*\bon\b|\b(enabl\w*|true)\b`)
+	inEveryFile  = matcher(`(?i)\b(every|everywhere|all|both|each)\b`)
 	opposites    = map[string]string{"true": "false", "false": "true", "True": "False", "False": "True"}
 )
 
@@ -40,14 +40,14 @@ func (f *file) settings() []setting {
 	var open []string
 	section := ""
 	for i, line := range f.lines {
-		if blank(line) || commentLine().MatchString(line) {
+		if blank(line) || commentLine(line) {
 			continue
 		}
 		open = slices.DeleteFunc(open, func(parent string) bool { return len(indentOf(parent)) >= len(indentOf(line)) })
 		if !f.isCode() && strings.HasPrefix(line, "[") {
 			section = line
 		}
-		if m := settingLine().FindStringSubmatch(line); m != nil && balanced(m[3]) && (!f.isCode() || f.language() == shell || literalValue().MatchString(m[3])) {
+		if m := settingLine().FindStringSubmatch(line); m != nil && balanced(m[3]) && (!f.isCode() || f.language() == shell || literalValue(m[3])) {
 			parents := slices.DeleteFunc(append([]string{section}, open...), blank)
 			found = append(found, setting{file: f, line: i, head: m[1], key: m[2], value: m[3], tail: m[4], parents: parents})
 		}
@@ -126,11 +126,11 @@ func (s *solver) meantSettings(st step, files []*file) []setting {
 		}
 	}
 	slices.SortStableFunc(rated, func(a, b setting) int { return cmp.Compare(b.score, a.score) })
-	if len(rated) == 0 || restructures().MatchString(st.order) && !strings.HasPrefix(rated[0].value, "[") || rated[0].file.isCode() && fixes().MatchString(st.text) {
+	if len(rated) == 0 || restructures(st.order) && !strings.HasPrefix(rated[0].value, "[") || rated[0].file.isCode() && fixes(st.text) {
 		return nil
 	}
 	best := rated[0]
-	if inEveryFile().MatchString(st.text) {
+	if inEveryFile(st.text) {
 		return slices.DeleteFunc(rated, func(other setting) bool {
 			return other.key != best.key || other.score < best.score-1 && (other.file == best.file || other.value != best.value)
 		})
@@ -150,11 +150,11 @@ func (s *solver) set(st step, at setting) error {
 		return err
 	}
 	if flipped, isSwitch := opposites[at.value]; isSwitch {
-		if on := strings.EqualFold(at.value, "true"); turnsOff().MatchString(st.order) && !turnsOn().MatchString(st.order) && !on || turnsOn().MatchString(st.order) && !turnsOff().MatchString(st.order) && on {
+		if on := strings.EqualFold(at.value, "true"); turnsOff(st.order) && !turnsOn(st.order) && !on || turnsOn(st.order) && !turnsOff(st.order) && on {
 			s.report = append(s.report, "`"+at.key+"` in `"+f.path+"` is "+at.value+" already.")
 			return nil
 		}
-		return s.write(f.path, f.text, line.replaced([]string{at.head + flipped + at.tail}))
+		return s.write(f.path, line.replaced([]string{at.head + flipped + at.tail}))
 	}
 	around := slices.Concat(at.parents, f.lines[f.introStart(at.line, 0):at.line])
 	shown := prompt.Excerpt{Path: f.path, Language: f.language(), Text: joinLines(append(around, f.lines[at.line]))}

@@ -132,3 +132,17 @@ func joinLines(lines []string) string {
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 func blank(line string) bool { return strings.TrimSpace(line) == "" }
+
+func matcher(expression string) func(string) bool {
+	compiled := pattern(expression)
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

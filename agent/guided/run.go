@@ -1,0 +1,69 @@
+package guided
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"heddle/internal/chat"
+)
+
+// run is a command that has run.
+type run struct {
+	command, output, exit string
+	failed                bool
+}
+
+var exitNote = pattern(`\[exit \d+\]\s*$`)
+
+func (s *solver) execute(command string) (*run, error) {
+	result, err := s.call(chat.Bash, "command", command)
+	s.project.forgetAll()
+	output := strings.TrimRight(exitNote().ReplaceAllString(result.Text, ""), "\n")
+	return &run{command: command, output: output, exit: result.Summary, failed: result.Status != chat.OK}, err
+}
+
+// perform runs a command whose outcome the user is to hear of. It replaces an earlier outcome of the same command.
+func (s *solver) perform(command string) (*run, error) {
+	ran, err := s.execute(command)
+	s.runs = append(slices.DeleteFunc(s.runs, func(r *run) bool { return r.command == command }), ran)
+	return ran, err
+}
+
+// lastRun is the latest command that was performed, or nil.
+func (s *solver) lastRun() *run {
+	if len(s.runs) == 0 {
+		return nil
+	}
+	return s.runs[len(s.runs)-1]
+}
+
+// quote shows a short output as it was, since a tiny model's retelling cannot be trusted.
+func (r *run) quote() string {
+	const mostLines, mostBytes = 12, 1000
+	outcome := "succeeded"
+	if r.failed {
+		outcome = "failed (" + r.exit + ")"
+	}
+	lines := splitLines(r.output)
+	if len(lines) > mostLines || len(r.output) > mostBytes {
+		lines = r.gist()
+	}
+	if len(lines) == 0 || len(lines) > mostLines || len(joinLines(lines)) > mostBytes {
+		return fmt.Sprintf("`%s` %s.", r.command, outcome)
+	}
+	return fmt.Sprintf("`%s` %s:\n\n    %s", r.command, outcome, strings.Join(lines, "\n    "))
+}
+
+var (
+	telling       = matcher(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
+	uninformative = matcher(`^(FAIL\s|FAIL$|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---+$)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
+)
+
+// gist keeps the lines of a failure that say what went wrong.
+func (r *run) gist() []string {
+	if !r.failed {
+		return nil
+	}
+	return appendNew(nil, slices.DeleteFunc(splitLines(r.output), func(line string) bool { return !telling(line) || uninformative(line) })...)
+}
