@@ -11,7 +11,7 @@ import (
 const maxParagraph = 1024
 
 // document lays Markdown out a line at a time, so that rows are final as early as possible: within a list,
-// a quotation or an open fence too. Glamour can only render a finished text from its start.
+// a quotation or an open fence too. Markdown libraries can only render a finished text from its start.
 type document struct {
 	*Markdown
 	rows       []string
@@ -109,14 +109,14 @@ func heading(text string) (level int, title string) {
 
 func (d *document) heading(level int, title string) {
 	d.separate()
-	v, mark := headingVoice, ""
+	base, mark := headingStyle, ""
 	if level > 2 {
-		v = strongVoice
+		base = strongStyle
 	}
 	if d.theme.NoColor && title != "" {
 		mark = Bold.On(strings.Repeat("#", level)) + " "
 	}
-	d.prose(mark + d.inline(title, v))
+	d.prose(mark + d.inline(title, base))
 	d.separate()
 }
 
@@ -131,11 +131,11 @@ func isRule(text string) bool {
 // flush writes the open block out and closes it.
 func (d *document) flush() {
 	if len(d.paragraph) > 0 {
-		v := bodyVoice
+		base := bodyStyle
 		if slices.ContainsFunc(d.containers, container.isQuote) {
-			v = quoteVoice
+			base = quoteStyle
 		}
-		d.prose(d.inline(strings.Join(d.paragraph, "\n"), v))
+		d.prose(d.inline(strings.Join(d.paragraph, "\n"), base))
 	}
 	d.writeTable()
 	d.paragraph, d.fence, d.table = nil, fence{}, table{}

@@ -3,7 +3,8 @@
 package render
 
 import (
-	glamour "charm.land/glamour/v2/ansi"
+	"image/color"
+
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 )
@@ -26,15 +27,11 @@ var (
 	red    = hue{"#B91C27", "#F07178"}
 )
 
-// color returns nil when there is to be none.
-func (t Theme) color(h hue) *string {
-	switch {
-	case t.NoColor:
-		return nil
-	case t.Dark:
-		return &h.dark
+func (t Theme) color(h hue) color.Color {
+	if t.Dark {
+		return lipgloss.Color(h.dark)
 	}
-	return &h.light
+	return lipgloss.Color(h.light)
 }
 
 // Pen is a text style as its escape sequence, which costs a frame far less than a Lip Gloss style. Pens add up.
@@ -55,12 +52,7 @@ func (t Theme) Palette() Palette {
 	return Palette{t.pen(accent), t.pen(muted), t.pen(faint), t.pen(blue), t.pen(amber), t.pen(red)}
 }
 
-func (t Theme) pen(h hue) Pen {
-	if t.NoColor {
-		return ""
-	}
-	return Pen(ansi.Style{}.ForegroundColor(lipgloss.Color(*t.color(h))).String())
-}
+func (t Theme) pen(h hue) Pen { return t.penFor(style{color: h}) }
 
 // On returns text in the style.
 func (p Pen) On(text string) string {
@@ -76,40 +68,4 @@ func (p Pen) OnEach(lines []string) []string {
 		lines[i] = p.On(line)
 	}
 	return lines
-}
-
-// voice is the style of a block's ordinary text.
-type voice int
-
-const (
-	bodyVoice voice = iota
-	strongVoice
-	headingVoice
-	quoteVoice
-	voices
-)
-
-// styles is Heddle's Glamour style. Body text keeps the terminal's own colour.
-func (t Theme) styles(v voice) glamour.StyleConfig {
-	type style = glamour.StylePrimitive
-	on := new(true)
-	code := style{Color: t.color(amber)}
-	if t.NoColor {
-		code = style{Prefix: "`", Suffix: "`"}
-	}
-	return glamour.StyleConfig{
-		Text: [voices]style{
-			strongVoice:  {Bold: on},
-			headingVoice: {Bold: on, Color: t.color(accent)},
-			quoteVoice:   {Color: t.color(muted)},
-		}[v],
-		Emph:          style{Italic: on},
-		Strong:        style{Bold: on},
-		Strikethrough: style{CrossedOut: on},
-		Code:          glamour.StyleBlock{StylePrimitive: code},
-		LinkText:      style{Color: t.color(accent)},
-		Link:          style{Color: t.color(blue), Underline: on},
-		ImageText:     style{Color: t.color(muted), Prefix: "Image: "},
-		Image:         style{Color: t.color(blue), Underline: on},
-	}
 }
