@@ -67,7 +67,7 @@ func (g *Gate) step() (piece, bool) {
 	p := s.next()
 	// The prose before a call that is being held has not changed, so it is not judged again.
 	g.holding = p.role == attempt && (g.holding ||
-		judge(s.text[max(g.proseStart, p.start-nearby):p.start], "", p.form) == meant)
+		framing{before: s.text[max(g.proseStart, p.start-nearby):p.start], form: p.form}.judge() == meant)
 	g.shut = g.holding && p.err == nil && !s.starved
 	if !s.starved && !g.shut {
 		return p, true

@@ -172,7 +172,7 @@ func (m *mender) argument(arg member) (member, error) {
 	if err != nil {
 		return arg, fmt.Errorf("%q %w", param.Name, err)
 	}
-	if arg.kind != untyped && (fitted.kind != arg.kind || fitted.text != arg.text || fitted.members != nil && !bytes.Equal(fitted.encode(), arg.encode())) {
+	if arg.kind != untyped && !bytes.Equal(fitted.encode(), arg.encode()) {
 		m.note("%s as %s", param.Name, fitted.kind)
 	}
 	return member{param.Name, fitted}, nil
@@ -188,9 +188,15 @@ func (m *mender) harmless(arg member) bool {
 		// To a tool that we do not know, a title or a comment could be the very content.
 		return among(key, "explanation reasoning rationale thought justification")
 	}
-	return among(key, remarkKeys) || arg.members == nil && among(key+"="+fold(arg.text), idleArguments) ||
-		among(key, "cwd workdir workingdir workingdirectory directory") && arg.isText() && strings.TrimRight(arg.text, "/") == "." ||
-		arg.isText() && arg.text == "" || m.spec.Name == chat.ListFiles && key == "recursive" || m.spec.Name != chat.Bash && key == "timeout"
+	switch {
+	case among(key, remarkKeys), arg.isText() && arg.text == "":
+		return true
+	case among(key, "cwd workdir workingdir workingdirectory directory"):
+		return arg.isText() && strings.TrimRight(arg.text, "/") == "."
+	case key == "recursive" && m.spec.Name == chat.ListFiles, key == "timeout" && m.spec.Name != chat.Bash:
+		return true
+	}
+	return arg.members == nil && among(key+"="+fold(arg.text), idleArguments)
 }
 
 func signature(spec chat.ToolSpec) string {

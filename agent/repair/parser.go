@@ -36,10 +36,16 @@ func (p *parser) calls(marked bool) (drafts []draft, err error) {
 			return drafts, err
 		}
 		p.skipClosers()
-		if !p.wrapped && !p.endsLine() && !p.ahead(func() bool { p.skip(",; "); return p.sees("{", "<", "\n") || p.seesKeyword() }) {
+		if !p.wrapped && !p.endsLine() && !p.ahead(p.nextOnLine) {
 			return drafts, nil
 		}
 	}
+}
+
+// nextOnLine reports whether another call, rather than a sentence, may follow.
+func (p *parser) nextOnLine() bool {
+	p.skip(",; ")
+	return p.sees("{", "<", "\n") || p.seesKeyword()
 }
 
 func (p *parser) skipClosers() {
@@ -157,13 +163,7 @@ func (p *parser) headedCall(marked bool) ([]draft, error) {
 	for p.skipSpace(); p.try(p.separator); p.skipSpace() {
 		marked = true
 	}
-	var next tag
-	p.ahead(func() (ok bool) {
-		if next, ok = p.tag(); !ok {
-			next = tag{}
-		}
-		return ok
-	})
+	next := p.peekTag()
 	var args value
 	var err error
 	switch {

@@ -35,10 +35,7 @@ func (p *parser) pythonCall(marked bool) ([]draft, error) {
 	}
 	r := valueReader{cursor: &p.cursor, python: true}
 	args, err := r.collection(objectKind, ")", r.argument)
-	if p.try(func() bool { p.skipSpace(); return err == nil && printed && p.take(")") }) {
-		printed = false
-	}
-	if err == nil && printed {
+	if err == nil && printed && !p.try(func() bool { p.skipSpace(); return p.take(")") }) {
 		err = p.fault()
 	}
 	// Variables and placeholders make it source code or a signature.

@@ -148,7 +148,7 @@ func (r reply) verdicts() []verdict {
 		if weakest == markedForm && hasDebris(after) {
 			after = ""
 		}
-		v := judge(r.prose[first], after, weakest)
+		v := framing{before: r.prose[first], after: after, form: weakest, continued: last < len(verdicts)}.judge()
 		if v == doubted {
 			strongestDoubt = max(strongestDoubt, weakest)
 		}

@@ -30,6 +30,16 @@ func (c *cursor) tag() (t tag, ok bool) {
 	return t, ok
 }
 
+// peekTag returns the tag that comes next, or the zero tag.
+func (c *cursor) peekTag() tag {
+	start := c.pos
+	t, ok := c.tag()
+	if c.pos = start; !ok {
+		return tag{}
+	}
+	return t
+}
+
 func (c *cursor) readTag() (t tag, ok bool) {
 	if c.take("[") {
 		t.closing, t.special = c.take("/"), true

@@ -154,7 +154,7 @@ func (r valueReader) collection(of kind, closer string, read func() (member, err
 }
 
 func (r valueReader) seesEndOfMarkup() bool {
-	return r.sees("```") || r.ahead(func() bool { t, ok := r.tag(); return ok && t.endsCall() })
+	return r.sees("```") || r.peekTag().endsCall()
 }
 
 func (r valueReader) item() (member, error) {
