@@ -96,15 +96,7 @@ func copyIn(project, name string, kept map[string]keepsake) error {
 			_ = root.Chmod(parent, info.Mode()|0o700)
 		}
 	}
-	_ = fs.WalkDir(root.FS(), name, func(path string, entry fs.DirEntry, err error) error {
-		if info, statErr := root.Lstat(path); statErr != nil || !info.IsDir() {
-			if err == nil && entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		return root.Chmod(path, 0o700)
-	})
+	unlock(root, name)
 	if err := root.RemoveAll(name); err != nil {
 		return err
 	}
@@ -114,6 +106,19 @@ func copyIn(project, name string, kept map[string]keepsake) error {
 		}
 	}
 	return nil
+}
+
+// unlock makes the folders at and below name removable. It follows no link.
+func unlock(root *os.Root, name string) {
+	if info, err := root.Lstat(name); err != nil || !info.IsDir() {
+		return
+	}
+	_ = fs.WalkDir(root.FS(), name, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = root.Chmod(path, 0o700) // the removal reports what stays locked
+		}
+		return nil
+	})
 }
 
 func (k keepsake) write(root *os.Root, path string) (err error) {

@@ -62,8 +62,22 @@ func TestCredentialsAreHidden(t *testing.T) {
 		if strings.Contains(output, "hush") || !strings.Contains(output, "spilled") || !strings.Contains(output, "COLOUR=plain") {
 			t.Error(output)
 		}
+		for _, script := range []string{`cat ~/.ssh/id_ed25519`, `cd; cat keys/id_ed25519`, `cat ../diary/monday`, `cat ~/.netrc`} {
+			f.isBlocked(script)
+		}
 		f.isBlocked(`echo x > ~/data/spill/out`)
 		f.isBlocked(`echo x > ~/data/new`)
+	})
+}
+
+func TestTheMachinesTmpIsSaidToBeHidden(t *testing.T) {
+	eachMechanism(t, func(t *testing.T, f *fixture) {
+		f.needs(func(g permit.Guarantees) bool { return g.OwnTmp })
+		file, err := os.CreateTemp("/tmp", "my notes")
+		must(t, err)
+		defer os.Remove(file.Name())
+		must(t, file.Close())
+		f.isBlocked(`cat '` + file.Name() + `'`)
 	})
 }
 
@@ -154,7 +168,7 @@ func TestNoMechanism(t *testing.T) {
 
 func TestAnOrdinaryFailureIsNotBlamedOnTheSandbox(t *testing.T) {
 	eachMechanism(t, func(t *testing.T, f *fixture) {
-		output, _, _ := f.run(`cat missing; nosuchprogram; echo "--- FAIL: TestA"`)
+		output, _, _ := f.run(`cat missing ~/missing /tmp/no/such/file; nosuchprogram; echo "--- FAIL: TestA"`)
 		if why, blocked := f.Blocked(output); blocked {
 			t.Error(why)
 		}
