@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -24,7 +25,8 @@ type change struct {
 	old  textFile
 	edit patch.Edit
 	raw  []byte
-	view chat.View
+	// base is the digest of the version that an edit starts from. A whole new text has none.
+	base func() string
 	// problem is a syntax error that the old version did not have.
 	problem string
 }
@@ -38,7 +40,6 @@ func newChange(ctx context.Context, at place, old textFile, edit patch.Edit) *ch
 		}
 	}
 	c.raw = old.encode(c.edit.Content)
-	c.view = wholeView(at, c.raw, c.edit.Content)
 	return c
 }
 
@@ -48,7 +49,7 @@ func (c *change) action(done string) Action {
 		return telling(c.at, errorResult(fmt.Errorf("%s is read-only. Ask the user before making it writable", c.at.name)))
 	}
 	diff := c.diff()
-	result := chat.Result{Status: chat.OK, Text: done, Summary: diffSummary(diff), Diff: head(diff, maxKeptDiff), View: &c.view}
+	result := chat.Result{Status: chat.OK, Text: done, Summary: diffSummary(diff), Diff: head(diff, maxKeptDiff)}
 	if c.edit.Repair != "" {
 		result.Repairs = []string{c.edit.Repair}
 		result.Text += " Mended: " + c.edit.Repair + "."
@@ -58,8 +59,12 @@ func (c *change) action(done string) Action {
 		result.Summary += ", syntax error"
 	}
 	return Action{Effect: chat.Write, Paths: []string{c.at.path}, Preview: diff, Run: func(ctx context.Context, _ Runtime) chat.Result {
+		digest := digestSoon(c.raw)
 		if err := c.save(ctx); err != nil {
 			return errorResult(fmt.Errorf("%w. Nothing was written", err))
+		}
+		if result.View = wholeView(c.at, digest(), c.edit.Content); c.base != nil {
+			result.View.Base = c.base()
 		}
 		return result
 	}}
@@ -98,10 +103,22 @@ func (c *change) save(ctx context.Context) error {
 	return c.at.explain(atomicfile.WriteIn(root, name, c.raw, 0o666))
 }
 
+// undisturbed compares a piece at a time, so a large file is not held once more.
 func (c *change) undisturbed() bool {
-	now, err := c.at.load()
-	if c.old.info == nil {
-		return errors.Is(err, fs.ErrNotExist)
+	file, info, err := c.at.open()
+	if err != nil {
+		return c.old.info == nil && errors.Is(err, fs.ErrNotExist)
 	}
-	return err == nil && bytes.Equal(now.raw, c.old.raw) && now.info.Mode() == c.old.info.Mode()
+	defer file.Close()
+	if c.old.info == nil || info.Mode() != c.old.info.Mode() {
+		return false
+	}
+	buffer := make([]byte, firstRead)
+	for rest := c.old.raw; ; {
+		size, err := file.Read(buffer)
+		var same bool
+		if rest, same = bytes.CutPrefix(rest, buffer[:size]); !same || err != nil {
+			return same && len(rest) == 0 && errors.Is(err, io.EOF)
+		}
+	}
 }

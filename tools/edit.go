@@ -28,6 +28,7 @@ func (w *workspace) edit(ctx context.Context, args editArgs, in Input) (Action, 
 	if err != nil {
 		return telling(at, errorResult(err)), nil
 	}
+	base := digestSoon(old.raw)
 	edit, err := patch.Apply(old.text, args.Old, args.New, args.All)
 	if errors.Is(err, patch.ErrApplied) || err == nil && string(edit.Content) == string(old.text) {
 		return telling(at, chat.Result{Status: chat.OK, Text: at.name + " already has this change. Nothing to do.", Summary: "already applied"}), nil
@@ -38,7 +39,7 @@ func (w *workspace) edit(ctx context.Context, args editArgs, in Input) (Action, 
 		return telling(at, result), nil
 	}
 	c := newChange(ctx, at, old, edit)
-	c.view.Base = digestOf(old.raw)
+	c.base = base
 	if edit.Count > 1 {
 		return c.action(fmt.Sprintf("Edited %s in %d places.", at.name, edit.Count)), nil
 	}

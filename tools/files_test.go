@@ -141,11 +141,15 @@ func BenchmarkRead10MB(b *testing.B) {
 	}
 }
 
-func BenchmarkEdit10MB(b *testing.B) {
-	d := newDesk(b, "a="+numbered(280_000))
-	from, to := "value200000 ", "other "
-	for b.Loop() {
-		d.expect(chat.OK, chat.EditFile, arguments{"path": "a", "old_string": from, "new_string": to}, "Edited")
-		from, to = to, from
+func BenchmarkEdit(b *testing.B) {
+	for _, megabytes := range []int{1, 10} {
+		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
+			d := newDesk(b, "a="+numbered(28_000*megabytes))
+			from, to := fmt.Sprint("value", 20_000*megabytes, " "), "other "
+			for b.Loop() {
+				d.expect(chat.OK, chat.EditFile, arguments{"path": "a", "old_string": from, "new_string": to}, "Edited")
+				from, to = to, from
+			}
+		})
 	}
 }

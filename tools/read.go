@@ -86,16 +86,18 @@ func (p *page) add(raw []byte) {
 	if p.full || p.total < p.first {
 		return
 	}
-	line := patch.Show(string(raw))
-	if room := min(maxLineSize, p.budget-noteRoom); len(line) > room {
-		const note = " [line cut]\n"
-		if line = head(line, room-len(note)) + note; p.size+len(line) <= p.budget-noteRoom {
-			p.clipped = true
-		}
+	const cutNote = " [line cut]\n"
+	line, room := patch.Show(string(raw)), p.budget-noteRoom
+	longest := min(maxLineSize, room)
+	cut := len(line) > longest
+	if cut {
+		line = head(line, longest-len(cutNote)) + cutNote
 	}
-	if p.full = p.size+len(line) > p.budget-noteRoom || p.limit > 0 && len(p.lines) == p.limit; !p.full {
-		p.lines, p.size = append(p.lines, line), p.size+len(line)
+	if p.size+len(line) > room || p.limit > 0 && len(p.lines) == p.limit {
+		p.full = true
+		return
 	}
+	p.lines, p.size, p.clipped = append(p.lines, line), p.size+len(line), p.clipped || cut
 }
 
 func (p *page) result(at place) chat.Result {

@@ -78,19 +78,26 @@ func (h *hunt) run(ctx context.Context) error {
 	defer base.Close()
 	switch h.folder = h.at.path; {
 	case h.at.info.IsDir():
-		if h.files, h.partial, err = h.paths(ctx, func(entry fs.DirEntry) bool { return entry.Type().IsRegular() }); err != nil {
+		h.files, h.partial, err = h.paths(ctx, func(entry fs.DirEntry) bool { return entry.Type().IsRegular() })
+		if err != nil {
 			return err
 		}
 	case h.at.info.Mode().IsRegular():
 		file := filepath.Base(name)
-		h.folder, h.files, h.prefix, name = filepath.Dir(h.folder), []string{file}, strings.TrimSuffix(h.at.name, file), filepath.Dir(name)
+		h.files, h.prefix = []string{file}, strings.TrimSuffix(h.at.name, file)
+		h.folder, name = filepath.Dir(h.folder), filepath.Dir(name)
 	}
 	root, err := base.OpenRoot(name)
 	if err != nil {
 		return h.at.explain(err)
 	}
 	defer root.Close()
-	// Batches are begun in order and always finished, so the first matches are the same on every run.
+	h.scanAll(ctx, root)
+	return ctx.Err()
+}
+
+// scanAll begins batches in order and always finishes them, so the first matches are the same on every run.
+func (h *hunt) scanAll(ctx context.Context, root *os.Root) {
 	batches := slices.Collect(slices.Chunk(h.files, batchSize))
 	h.batches = make([]findings, len(batches))
 	var next atomic.Int64
@@ -111,7 +118,6 @@ func (h *hunt) run(ctx context.Context) error {
 		})
 	}
 	workers.Wait()
-	return ctx.Err()
 }
 
 func (h *hunt) scan(files *fileScanner, file string, found *findings) {
@@ -161,7 +167,9 @@ func (h *hunt) result(budget int) chat.Result {
 	}
 	var lines, secret, large, notes []string
 	for _, found := range h.batches {
-		lines, secret, large = append(lines, found.lines[reading]...), append(secret, found.secret...), append(large, found.large...)
+		lines = append(lines, found.lines[reading]...)
+		secret = append(secret, found.secret...)
+		large = append(large, found.large...)
 	}
 	result := chat.Result{Status: chat.OK, Summary: count(len(lines), "match", "matches")}
 	if repair := h.matchers[reading].repair; repair != "" && (len(lines) > 0 || reading == 0) {
@@ -171,7 +179,8 @@ func (h *hunt) result(budget int) chat.Result {
 	if h.partial {
 		notes = append(notes, partialNote())
 	}
-	if shown := min(maxMatches, max(1, fitting(lines, budget-noteRoom-len(strings.Join(notes, "\n"))))); shown < len(lines) {
+	room := budget - noteRoom - len(strings.Join(notes, "\n"))
+	if shown := min(maxMatches, max(1, fitting(lines, room))); shown < len(lines) {
 		lines = append(lines[:shown], "[More matches not shown. Narrow the pattern or path.]")
 		result.Summary = fmt.Sprintf("over %d matches", shown)
 	}

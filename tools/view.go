@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"sync"
 
 	"heddle/internal/chat"
 )
@@ -18,8 +19,15 @@ func digestOf(raw []byte) string {
 	return digestText(sum[:])
 }
 
-func wholeView(at place, raw, text []byte) chat.View {
-	return chat.View{Path: at.path, Digest: digestOf(raw), First: 1, Last: countLines(text), End: true}
+// digestSoon works a digest out beside other work, since it is the larger part of changing a large file.
+func digestSoon(raw []byte) (wait func() string) {
+	wait = sync.OnceValue(func() string { return digestOf(raw) })
+	go wait()
+	return wait
+}
+
+func wholeView(at place, digest string, text []byte) *chat.View {
+	return &chat.View{Path: at.path, Digest: digest, First: 1, Last: countLines(text), End: true}
 }
 
 // knownWhole reports whether the views, oldest first, add up to all of one version of a file.

@@ -28,8 +28,8 @@ func (w *workspace) write(ctx context.Context, args writeArgs, in Input) (Action
 	}
 	edit := patch.Edit{Content: patch.Rewrite(old.text, args.Content)}
 	if at.info != nil && string(edit.Content) == string(old.text) {
-		view := wholeView(at, old.raw, old.text)
-		return telling(at, chat.Result{Status: chat.OK, Text: at.name + " already has this content.", Summary: "unchanged", View: &view}), nil
+		view := wholeView(at, digestOf(old.raw), old.text)
+		return telling(at, chat.Result{Status: chat.OK, Text: at.name + " already has this content.", Summary: "unchanged", View: view}), nil
 	}
 	if strings.TrimSpace(before) != "" && !knownWhole(in.Views, at.path, digestOf(old.raw)) {
 		return telling(at, errorResult(fmt.Errorf("%s exists and you have not seen all of its current text. Read it first, or change it with edit_file", at.name))), nil
@@ -42,7 +42,7 @@ func (w *workspace) write(ctx context.Context, args writeArgs, in Input) (Action
 	if at.info == nil {
 		verb = "Created"
 	}
-	return c.action(fmt.Sprintf("%s %s (%s).", verb, at.name, count(c.view.Last, "line", "lines"))), nil
+	return c.action(fmt.Sprintf("%s %s (%s).", verb, at.name, count(countLines(c.edit.Content), "line", "lines"))), nil
 }
 
 // writable is locate for a file that may be new.
