@@ -120,7 +120,9 @@ func (q quotation) readings(skipFirst bool) (readings []reading) {
 	if !alike || skipFirst && q.head == "" && len(levels) > 0 && levels[0].sent == 0 {
 		return nil
 	}
-	for _, r := range rulers(levels, slices.Concat(q.old[first:], q.new[first:]), q.file) {
+	// The blank line keeps the end of the old text from passing for the start of a block in the new.
+	sent := slices.Concat(q.old[first:], []string{""}, q.new[first:])
+	for _, r := range rulers(levels, sent, q.file) {
 		lines := q.indented(r, skipFirst)
 		readings = append(readings, reading{lines, r.slips, q.misfit(lines)})
 	}

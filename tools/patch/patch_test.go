@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,6 +109,30 @@ func TestIndentationFollowsTheFile(t *testing.T) {
 			render(sentUnit, sentMargin, 3, "a"), render(sentUnit, sentMargin, len(depths), "b"), false)
 		if want := "top\n" + render(fileUnit, fileMargin, len(depths), "b") + "end\n"; err != nil || string(edit.Content) != want {
 			t.Fatalf("got %q, %v; want %q", edit.Content, err, want)
+		}
+	})
+}
+
+// However the lines are indented, an edit changes the words that it was asked to change and no others.
+func TestOnlyIndentationIsEverMended(t *testing.T) {
+	margins := rapid.SampledFrom([]string{"", "", " ", "  ", "    ", "\t", "\t\t"})
+	bodies := rapid.SampledFrom([]string{"", "\u2028", "a {", "}", "b:", "- c", "# d", "e()"})
+	draw := func(t *rapid.T, label string, least int) (lines []string) {
+		for range rapid.IntRange(least, 4).Draw(t, label) {
+			lines = append(lines, margins.Draw(t, "margin")+bodies.Draw(t, "body"))
+		}
+		return lines
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		found := append([]string{margins.Draw(t, "margin") + "anchor"}, draw(t, "found", 0)...)
+		var old []string
+		for _, line := range found {
+			old = append(old, margins.Draw(t, "sent")+strings.TrimLeft(line, blanks))
+		}
+		text, rest := strings.Join(draw(t, "new", 1), "\n"), "\n"+strings.Join(draw(t, "rest", 0), "\n")+"\nend\n"
+		edit, err := Apply([]byte("top\n"+strings.Join(found, "\n")+rest), strings.Join(old, "\n")+"\n", text+"\n", false)
+		if err == nil && !slices.Equal(strings.Fields(string(edit.Content)), strings.Fields("top\n"+text+rest)) {
+			t.Fatalf("got %q", edit.Content)
 		}
 	})
 }

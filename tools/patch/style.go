@@ -103,7 +103,7 @@ func opensBlock(line string) bool {
 // closesBlock reports whether the line is expected to be shallower than the one before.
 func closesBlock(line string) bool {
 	line = strings.TrimSpace(line)
-	return strings.Contains("})]", line[:1]) || strings.HasPrefix(line, "</") ||
+	return strings.IndexAny(line, "})]") == 0 || strings.HasPrefix(line, "</") ||
 		slices.Contains([]string{"end", "fi", "done", "esac", "else", "else:", "finally:"}, line)
 }
 
