@@ -47,7 +47,8 @@ func (s *scanner) channel() (role, bool) {
 func (s *scanner) terminator() bool {
 	attached := s.pos == 0 || s.text[s.pos-1] != ' '
 	t, ok := s.tag()
-	return ok && attached && t.special && t.ends() && (s.endsLine() || s.sees("<|"))
+	isToken := t.special && t.ends() || among(t.name, "end_of_turn eos")
+	return ok && attached && isToken && (s.endsLine() || s.sees("<|"))
 }
 
 // thinking consumes a stretch of the open thinking block, or its end.
