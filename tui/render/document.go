@@ -11,7 +11,7 @@ import (
 const maxParagraph = 1024
 
 // document lays Markdown out a line at a time, so that rows are final as early as possible: within a list,
-// a quotation or an open fence too. Markdown libraries can only render a finished text from its start.
+// a quotation or an open fence too. Glamour can only render a finished text from its start.
 type document struct {
 	*Markdown
 	rows       []string
@@ -109,14 +109,14 @@ func heading(text string) (level int, title string) {
 
 func (d *document) heading(level int, title string) {
 	d.separate()
-	base, mark := headingStyle, ""
+	v, mark := headingVoice, ""
 	if level > 2 {
-		base = strongStyle
+		v = strongVoice
 	}
 	if d.theme.NoColor && title != "" {
 		mark = Bold.On(strings.Repeat("#", level)) + " "
 	}
-	d.prose(mark + d.inline(title, base))
+	d.prose(mark + d.inline(title, v))
 	d.separate()
 }
 
@@ -131,11 +131,11 @@ func isRule(text string) bool {
 // flush writes the open block out and closes it.
 func (d *document) flush() {
 	if len(d.paragraph) > 0 {
-		base := bodyStyle
+		v := bodyVoice
 		if slices.ContainsFunc(d.containers, container.isQuote) {
-			base = quoteStyle
+			v = quoteVoice
 		}
-		d.prose(d.inline(strings.Join(d.paragraph, "\n"), base))
+		d.prose(d.inline(strings.Join(d.paragraph, "\n"), v))
 	}
 	d.writeTable()
 	d.paragraph, d.fence, d.table = nil, fence{}, table{}

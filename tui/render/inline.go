@@ -2,14 +2,15 @@ package render
 
 import (
 	"bytes"
+	"fmt"
 	"html"
 	"regexp"
 	"strings"
 	"sync"
 
+	glamour "charm.land/glamour/v2/ansi"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	extended "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -40,108 +41,99 @@ func (p emphasisParser) Parse(parent ast.Node, block text.Reader, context parser
 	return p.InlineParser.Parse(parent, block, context)
 }
 
-// inline styles the text of one block.
-func (m *Markdown) inline(block string, base style) string {
-	if !strings.ContainsAny(block, "*_`[<~&\\") {
-		return m.theme.penFor(base).On(block)
+// styler is Glamour, set up for one voice.
+type styler struct {
+	renderer *glamour.ANSIRenderer
+	context  glamour.RenderContext
+}
+
+var (
+	hyperlink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b]8;[^\a]*\a") })
+	entity    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&(#?\w+;)?`) })
+)
+
+// inline styles the text of one block. It asks Glamour for the elements only, as its blocks pad every row cell by cell.
+func (m *Markdown) inline(block string, v voice) string {
+	if v == bodyVoice && !strings.ContainsAny(block, "*_`[<~&\\") {
+		return block
 	}
-	w := inlineWriter{theme: m.theme, source: []byte(block)}
-	w.children(inlineParser().Parse(text.NewReader(w.source)), base)
-	return w.out.String()
+	if m.stylers[v] == nil {
+		options := glamour.Options{Styles: m.theme.styles(v), InlineTableLinks: true}
+		m.stylers[v] = &styler{glamour.NewRenderer(options), glamour.NewRenderContext(options)}
+	}
+	source := []byte(block)
+	paragraph := inlineParser().Parse(text.NewReader(source)).FirstChild()
+	if paragraph == nil {
+		return ""
+	}
+	source = disarm(paragraph, source)
+	var out strings.Builder
+	for node := paragraph.FirstChild(); node != nil; node = node.NextSibling() {
+		if err := m.stylers[v].renderer.NewElement(node, source).Renderer.Render(&out, m.stylers[v].context); err != nil {
+			return block
+		}
+	}
+	// A link shows its address, and is never a hyperlink that could lead elsewhere.
+	if strings.Contains(out.String(), "\x1b]") {
+		return hyperlink().ReplaceAllLiteralString(out.String(), "")
+	}
+	return out.String()
 }
 
-// inlineWriter turns parsed text into spans that each set the whole of their style.
-type inlineWriter struct {
-	theme  Theme
-	source []byte
-	out    strings.Builder
-}
-
-func (w *inlineWriter) write(span string, s style) { w.out.WriteString(w.theme.penFor(s).On(span)) }
-
-func (w *inlineWriter) children(parent ast.Node, s style) {
+// disarm protects the ampersands that Glamour must not decode: those in code, and entities such as &#27; that stand
+// for a control character. It points their nodes at escaped copies, which it appends to source.
+func disarm(parent ast.Node, source []byte) []byte {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		w.node(node, s)
+		leaf, isText := node.(*ast.Text)
+		if !isText {
+			source = disarm(node, spellOut(node, source))
+			continue
+		}
+		content := leaf.Segment.Value(source)
+		if !bytes.Contains(content, []byte("&")) {
+			continue
+		}
+		escaped := entity().ReplaceAllStringFunc(string(content), func(reference string) string {
+			if parent.Kind() != ast.KindCodeSpan && printable(reference) {
+				return reference
+			}
+			return "&amp;" + reference[1:]
+		})
+		leaf.Segment = text.NewSegment(len(source), len(source)+len(escaped))
+		source = append(source, escaped...)
 	}
+	return source
 }
 
-func (w *inlineWriter) node(node ast.Node, s style) {
-	switch n := node.(type) {
-	case *ast.Text:
-		w.text(n, s)
-	case *ast.CodeSpan:
-		w.code(n, s)
-	case *ast.Emphasis:
-		s.italic, s.bold = s.italic || n.Level == 1, s.bold || n.Level > 1
-		w.children(n, s)
-	case *extended.Strikethrough:
-		s.struck = true
-		w.children(n, s)
-	case *ast.AutoLink:
-		w.write(string(n.Label(w.source)), s.asAddress())
+// printable reports whether a reference is a whole entity for something that can be seen.
+func printable(reference string) bool {
+	meaning := html.UnescapeString(reference)
+	return reference != "&" && meaning == termtext.Visible(meaning) && !strings.ContainsAny(meaning, "\t\n")
+}
+
+// spellOut moves a link's relative address into the text after it, since Glamour would show it as an absolute one.
+func spellOut(node ast.Node, source []byte) []byte {
+	var address *[]byte
+	switch link := node.(type) {
 	case *ast.Link:
-		w.link(n, n.Destination, s, accent)
+		address = &link.Destination
 	case *ast.Image:
-		w.write("Image:", s.in(muted))
-		if n.HasChildren() {
-			w.write(" ", s)
-		}
-		w.link(n, n.Destination, s, muted)
+		address = &link.Destination
 	default:
-		w.children(n, s)
+		return source
 	}
-}
-
-func (w *inlineWriter) text(leaf *ast.Text, s style) {
-	content := string(leaf.Value(w.source))
-	if !leaf.IsRaw() {
-		content = unescape(content)
-	}
-	w.write(content, s)
-	if leaf.SoftLineBreak() || leaf.HardLineBreak() {
-		w.out.WriteByte('\n')
-	}
-}
-
-func (w *inlineWriter) code(span *ast.CodeSpan, s style) {
-	quote := ""
-	if w.theme.NoColor {
-		quote = "`"
-	}
-	w.write(quote, s)
-	w.children(span, s.in(amber))
-	w.write(quote, s)
-}
-
-// link shows the address after the label, and is never a hyperlink, which could lead elsewhere.
-func (w *inlineWriter) link(node ast.Node, destination []byte, s style, color hue) {
-	w.children(node, s.in(color))
 	label, isText := node.FirstChild().(*ast.Text)
-	repeated := isText && bytes.Equal(label.Value(w.source), destination)
-	switch address := unescape(string(destination)); {
-	case address == "" || repeated:
-	case strings.Contains(address, "://"):
-		w.write(" ", s)
-		w.write(address, s.asAddress())
-	default:
-		w.write(" ("+address+")", s)
+	repeated := isText && bytes.Equal(label.Segment.Value(source), *address)
+	if bytes.Contains(*address, []byte("://")) && !repeated {
+		return source
 	}
-}
-
-var escapeOrEntity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[[:punct:]]|&#?\w+;`) })
-
-// unescape resolves backslash escapes and entities, but not those such as &#27; that stand for nothing visible.
-func unescape(content string) string {
-	if !strings.ContainsAny(content, `\&`) {
-		return content
+	if start := len(source); !repeated && len(*address) > 0 {
+		source = fmt.Appendf(source, " (%s)", *address)
+		node.Parent().InsertAfter(node.Parent(), node, ast.NewTextSegment(text.NewSegment(start, len(source))))
 	}
-	return escapeOrEntity().ReplaceAllStringFunc(content, func(written string) string {
-		if written[0] == '\\' {
-			return written[1:]
-		}
-		if meaning := html.UnescapeString(written); meaning == termtext.Visible(meaning) && !strings.ContainsAny(meaning, "\t\n") {
-			return meaning
-		}
-		return written
-	})
+	// Glamour shows no address for a link to an anchor, or for an image without one.
+	if *address = nil; node.Kind() == ast.KindLink {
+		*address = []byte("#")
+	}
+	return source
 }

@@ -15,10 +15,11 @@ type Markdown struct {
 	theme         Theme
 	width         int
 	accent, faint Pen
+	stylers       [voices]*styler
 	highlighter   highlighter
 }
 
-// NewMarkdown returns a renderer. It is cheap: lexers are made on first use.
+// NewMarkdown returns a renderer. It is cheap: styles and lexers are made on first use.
 func NewMarkdown(theme Theme, width int) *Markdown {
 	return &Markdown{theme: theme, width: max(width, 1), accent: theme.pen(accent), faint: theme.pen(faint), highlighter: newHighlighter(theme)}
 }

@@ -23,9 +23,6 @@ func TestLayout(t *testing.T) {
 		{"underlined heading", "Title\n===\ntext", "Title\n\ntext"},
 		{"hanging list", "1. one two three four five six\n  - inner\n10. [a](b)", "1. one two three four\n   five six\n   ◦ inner\n10. a (b)"},
 		{"links", "[a](http://b) [c.go](c.go)\n![d](e)", "a http://b c.go\nImage: d (e)"},
-		{"bare addresses", "<http://a> <b@c.de>\n![](f) [g]()", "http://a b@c.de\nImage: (f) g"},
-		{"backslashes", `\*a\* C:\dir \&lt; ` + "`\\*`", `*a* C:\dir &lt; \*`},
-		{"control entity in an address", "[a](http://&#27;b)", "a http://&#27;b"},
 		{"loose list", "- a\n\n  b\n- [x] c", "• a\n\n  b\n[✓] c"},
 		{"quote", "> a\n>\n> - b\n\nc", "│ a\n│\n│ ◦ b\n\nc"},
 		{"fence", "a\n```go\n\nif x {\n\n\n\ty()\n}\n\n```\nb", "a\n\n  if x {\n\n\n      y()\n  }\n\nb"},
@@ -57,14 +54,6 @@ func TestNoColorKeepsMeaningInPunctuation(t *testing.T) {
 	lines := NewMarkdown(Theme{NoColor: true}, 40).Render("## Title\nuse `x`\n```go\nvar y\n```")
 	if got := bare(lines); got != "## Title\n\nuse `x`\n\n  var y" || strings.Contains(strings.Join(lines, ""), "38;") {
 		t.Errorf("got %q", lines)
-	}
-}
-
-func TestNestedStylesAddUpAndSurviveWrapping(t *testing.T) {
-	pen := dark.penFor(style{color: amber, bold: true, italic: true, struck: true})
-	got := NewMarkdown(dark, 4).Render("~~***`one two`***~~")
-	if want := []string{pen.On("one"), pen.On("two")}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -54,11 +54,11 @@ func (d *document) openTable(dashes string) {
 			}
 		}
 	}
-	d.table.waiting = [][]cell{d.cells(header, strongStyle)}
+	d.table.waiting = [][]cell{d.cells(header, strongVoice)}
 }
 
 func (d *document) tableRow(text string) {
-	d.table.waiting = append(d.table.waiting, d.cells(text, bodyStyle))
+	d.table.waiting = append(d.table.waiting, d.cells(text, bodyVoice))
 	if d.table.header != nil || len(d.table.waiting) > measuredRows {
 		d.writeTable()
 	}
@@ -76,14 +76,14 @@ func splitRow(text string) []string {
 }
 
 // cells styles a row. Spare cells join the last one, so that nothing is hidden.
-func (d *document) cells(text string, base style) []cell {
+func (d *document) cells(text string, v voice) []cell {
 	texts, last := splitRow(text), len(d.table.alignments)-1
 	if len(texts) > last {
 		texts = append(texts[:last], strings.Join(texts[last:], " | "))
 	}
 	cells := make([]cell, len(texts))
 	for i, text := range texts {
-		styled := d.inline(text, base)
+		styled := d.inline(text, v)
 		if quoted := strings.Contains(text, "`<br>"); !quoted {
 			styled = strings.ReplaceAll(styled, "<br>", "\n")
 		}

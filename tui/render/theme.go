@@ -3,8 +3,7 @@
 package render
 
 import (
-	"image/color"
-
+	glamour "charm.land/glamour/v2/ansi"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 )
@@ -27,11 +26,15 @@ var (
 	red    = hue{"#B91C27", "#F07178"}
 )
 
-func (t Theme) color(h hue) color.Color {
-	if t.Dark {
-		return lipgloss.Color(h.dark)
+// color returns nil when there is to be none.
+func (t Theme) color(h hue) *string {
+	switch {
+	case t.NoColor:
+		return nil
+	case t.Dark:
+		return &h.dark
 	}
-	return lipgloss.Color(h.light)
+	return &h.light
 }
 
 // Pen is a text style as its escape sequence, which costs a frame far less than a Lip Gloss style. Pens add up.
@@ -52,7 +55,12 @@ func (t Theme) Palette() Palette {
 	return Palette{t.pen(accent), t.pen(muted), t.pen(faint), t.pen(blue), t.pen(amber), t.pen(red)}
 }
 
-func (t Theme) pen(h hue) Pen { return t.penFor(style{color: h}) }
+func (t Theme) pen(h hue) Pen {
+	if t.NoColor {
+		return ""
+	}
+	return Pen(ansi.Style{}.ForegroundColor(lipgloss.Color(*t.color(h))).String())
+}
 
 // On returns text in the style.
 func (p Pen) On(text string) string {
@@ -68,4 +76,40 @@ func (p Pen) OnEach(lines []string) []string {
 		lines[i] = p.On(line)
 	}
 	return lines
+}
+
+// voice is the style of a block's ordinary text.
+type voice int
+
+const (
+	bodyVoice voice = iota
+	strongVoice
+	headingVoice
+	quoteVoice
+	voices
+)
+
+// styles is Heddle's Glamour style. Body text keeps the terminal's own colour.
+func (t Theme) styles(v voice) glamour.StyleConfig {
+	type style = glamour.StylePrimitive
+	on := new(true)
+	code := style{Color: t.color(amber)}
+	if t.NoColor {
+		code = style{Prefix: "`", Suffix: "`"}
+	}
+	return glamour.StyleConfig{
+		Text: [voices]style{
+			strongVoice:  {Bold: on},
+			headingVoice: {Bold: on, Color: t.color(accent)},
+			quoteVoice:   {Color: t.color(muted)},
+		}[v],
+		Emph:          style{Italic: on},
+		Strong:        style{Bold: on},
+		Strikethrough: style{CrossedOut: on},
+		Code:          glamour.StyleBlock{StylePrimitive: code},
+		LinkText:      style{Color: t.color(accent)},
+		Link:          style{Color: t.color(blue), Underline: on},
+		ImageText:     style{Color: t.color(muted), Prefix: "Image: "},
+		Image:         style{Color: t.color(blue), Underline: on},
+	}
 }
