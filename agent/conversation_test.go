@@ -138,6 +138,16 @@ func TestConsentCoversOnlyWhatWasSaidAtTheRemoteModel(t *testing.T) {
 	equal(r, r.lastRequest().Model, ollamatest.ModelName)
 }
 
+func TestACommandRunBesideALocalModelNeedsConsentToo(t *testing.T) {
+	options, cloud := withCloud()
+	r := start(t, options, func(r *rig) { r.settings.Model = cloud })
+	r.chat("public")
+	r.use(ollamatest.ModelName)
+	r.do(Shell{Command: "echo private"}, Finished)
+	r.use(cloud)
+	r.holds(r.do(Submit{Text: "more"}, Failed).Problem, "was not sent")
+}
+
 func TestPicturesStayBehindWhenTheModelCannotSee(t *testing.T) {
 	seeing := ollamatest.DefaultModel()
 	seeing.Name, seeing.Capabilities = "eye:latest", []string{"completion", "tools", "vision"}

@@ -102,8 +102,8 @@ func (a *Agent) conclude(ctx context.Context, t *turn, got reply) (done bool, er
 	} else if text != "" && !t.changed {
 		a.warn("No file was changed in this turn.")
 	}
-	if t.failure != "" {
-		return true, stop{Failed, t.failure}
+	if t.shortfall != nil {
+		return true, t.shortfall
 	}
 	if a.settings.Check == "" || !t.unchecked {
 		return true, nil

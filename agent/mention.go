@@ -26,8 +26,8 @@ var mentionPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // shell runs the user's own command as a turn of its own, so that it can be undone like any other.
 func (a *Agent) shell(ctx context.Context, t *turn, command string) error {
-	// The first setup says where the conversation began. A later one would stand for consent that nobody gave.
-	if a.setup != nil && a.currentTurn().ID == 0 {
+	// The setup says where the conversation was held. A later remote one would stand for consent that nobody gave.
+	if a.setup != nil && (a.currentTurn().ID == 0 || !a.setup.model.Remote) {
 		a.logSetup()
 	}
 	a.say(session.Message{Message: chat.Message{Role: chat.User, Text: shellPrefix + command}})

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"os/exec"
 	"path/filepath"
@@ -52,8 +53,11 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 		got.Message.Text = paragraphs(got.Message.Text, g.closing.Sources(got.Message.Text))
 	}
 	got.Message.Text = paragraphs(got.Message.Text, g.closing.Report)
+	if got.Cut { // asking again would do the whole job again
+		t.shortfall, got.Cut = d.limited(got), false
+	}
 	if g.closing.Failed {
-		t.failure = "The request was not carried out in full."
+		t.shortfall = stop{Failed, "The request was not carried out in full."}
 	}
 	t.guide = nil
 	return got, nil
@@ -77,7 +81,7 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 			request.Options = request.Options.With(sampled(attempt > 1 || attempt == 1 && closing.Narrower == "", attempt))
 		}
 		got, err := d.sendApart(ctx, request, visible)
-		got.Message.Role, got.Message.Text, got.Cut = chat.Assistant, opening+got.Message.Text, false
+		got.Message.Role, got.Message.Text = chat.Assistant, opening+got.Message.Text
 		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text, textOf(request.Messages)) {
 			return reply{Reply: got}, err
 		}
@@ -189,6 +193,9 @@ func (g *guide) Ask(question guided.Question) (text string, cut bool, err error)
 	got, err := g.a.sendApart(g.ctx, request, hidden)
 	if errors.Is(err, errRunaway) || chat.FaultOf(err) == chat.Repetition {
 		return "", true, nil
+	}
+	if chat.FaultOf(err) == chat.Overflow { // a step holds none of the conversation, so a summary would free nothing
+		err = stop{Limited, fmt.Sprintf("A step does not fit the window of %d tokens. Raise num_ctx, or ask for less at a time.", g.a.setup.budget())}
 	}
 	return got.Message.Text, got.Cut, err
 }

@@ -29,8 +29,10 @@ type turn struct {
 	thinkingOff bool
 	// planning says that the model was last told of plan mode.
 	planning bool
-	// checkFailure is the output of the last check if it failed, and failure why a guided job fell short.
-	checkFailure, failure string
+	// checkFailure is the output of the last check if it failed.
+	checkFailure string
+	// shortfall is the stop that ends the turn when a guided job fell short.
+	shortfall error
 }
 
 // stop ends a turn for a reason other than an error.

@@ -195,6 +195,18 @@ func TestGuidedAnswerThatIsMadeUpIsAskedAgain(t *testing.T) {
 	equal(r, r.chat("What is the timeout?").Answer, "It is 45.")
 }
 
+func TestGuidedAnswerThatIsCutOffSaysSo(t *testing.T) {
+	r := start(t, script(ollamatest.Step{Text: "A monad is", End: ollamatest.Length}), speaking(chat.Guided))
+	end := r.do(Submit{Text: "What is a monad?"}, Limited)
+	r.holds(end.Answer+end.Problem, "A monad is", "length limit")
+}
+
+func TestGuidedStepThatOverflowsStopsWithAdvice(t *testing.T) {
+	r := start(t, script(ollamatest.Fail(400, "the input length exceeds the context length")), speaking(chat.Guided))
+	r.put("app.cfg", "limit = 10\n")
+	r.holds(r.do(Submit{Text: "Raise the limit to 25"}, Limited).Problem, "num_ctx")
+}
+
 func TestSearchObeysReadRules(t *testing.T) {
 	r := start(t, script(call(chat.SearchFiles, `{"pattern":"code"}`), say("ok")), func(r *rig) { r.settings.Deny = []string{"read(private/**)"} })
 	r.put("private/a.txt", "code hunter2\n")

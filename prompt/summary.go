@@ -33,7 +33,7 @@ func Recap(summary, request string, files []string) string {
 		text += "\n\nFiles changed so far: " + strings.Join(files, ", ")
 	}
 	if request != "" {
-		text += "\n\nThe user's current request:\n" + request
+		text += "\n\nThe user's latest request up to here:\n" + request
 	}
 	return text
 }
