@@ -94,7 +94,8 @@ linters:
         subpackages:
           list-mode: lax
           files:
-            - "**/agent/{repair,window}/*.go"
+            - "**/agent/{guided,repair,window}/**/*.go"
+            - "**/agent/{guided,repair,window}/*.go"
             - "**/tools/{patch,permit,sandbox,syntax}/*.go"
             - "**/session/checkpoint/*.go"
             - "**/tui/render/*.go"

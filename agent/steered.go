@@ -141,17 +141,20 @@ type guide struct {
 	stop     func()
 	yield    func(chat.Call) bool
 	asked    map[string]bool
-	result   chat.Result
-	closing  guided.Closing
-	err      error
+	// allowed holds the paths, as JSON, that were read with permission, withheld ones too.
+	allowed map[string]bool
+	result  chat.Result
+	closing guided.Closing
+	err     error
 }
 
 func (d steered) startGuide(ctx context.Context, t *turn) *guide {
 	job := guided.Job{
-		Request: t.request, Recent: d.changedFiles(), Failure: t.checkFailure, Custom: d.setup.plan.Custom, ReadOnly: d.mode == chat.ModePlan,
+		Request: t.request, Recent: d.changedFiles(), Failure: t.checkFailure, Custom: d.setup.plan.Custom,
+		ReadOnly: d.mode == chat.ModePlan, Unattended: d.mode == chat.ModeAuto,
 		Room: d.setup.budget().Evidence(d.weigh(d.setup.plan.Custom + t.request)),
 	}
-	g := &guide{a: d.Agent, ctx: ctx, asked: map[string]bool{}, withheld: d.policy().Withheld()}
+	g := &guide{a: d.Agent, ctx: ctx, asked: map[string]bool{}, allowed: map[string]bool{}, withheld: d.policy().Withheld()}
 	g.next, g.stop = iter.Pull(func(yield func(chat.Call) bool) {
 		g.yield = yield
 		g.closing, g.err = guided.Solve(job, g)
@@ -174,6 +177,9 @@ func (g *guide) close() {
 func (g *guide) Call(name string, args ...chat.Field) (chat.Result, error) {
 	if !g.yield(chat.Call{Name: name, Args: chat.Object(args...)}) {
 		return chat.Result{}, context.Canceled
+	}
+	if name == chat.ReadFile && g.result.Status == chat.OK {
+		g.allowed[string(args[0].Value)] = true
 	}
 	return g.result, nil
 }
@@ -208,8 +214,15 @@ func (g *guide) Files() (paths []string) {
 
 func (g *guide) Read(path string) (string, bool) {
 	g.a.serveWaiting() // reading a large project takes long enough for an interrupt to matter
-	if g.ctx.Err() != nil || g.withheld(filepath.Join(g.a.env.Project, path)) {
+	if g.ctx.Err() != nil {
 		return "", false
+	}
+	if g.withheld(filepath.Join(g.a.env.Project, path)) {
+		if !g.allowed[string(chat.JSON(path))] {
+			return "", false
+		}
+		text, err := tools.ReadPermitted(g.a.env.Project, path)
+		return text, err == nil
 	}
 	text, err := tools.ReadText(g.a.env.Project, path, maxGuidedFile)
 	return text, err == nil

@@ -192,7 +192,7 @@ func TestGuidedStepsAreOrdinaryCalls(t *testing.T) {
 func TestGuidedAnswerThatIsMadeUpIsAskedAgain(t *testing.T) {
 	r := start(t, script(say("It is 77."), say("It is 45.")), speaking(chat.Guided))
 	r.put("app.cfg", "timeout = 45\n")
-	equal(r, r.chat("What is the timeout?").Answer, "It is 45.")
+	equal(r, r.chat("What is the timeout?").Answer, "It is 45.\n\n    app.cfg:1  timeout = 45")
 }
 
 func TestGuidedAnswerThatIsCutOffSaysSo(t *testing.T) {
@@ -205,6 +205,17 @@ func TestGuidedStepThatOverflowsStopsWithAdvice(t *testing.T) {
 	r := start(t, script(ollamatest.Fail(400, "the input length exceeds the context length")), speaking(chat.Guided))
 	r.put("app.cfg", "limit = 10\n")
 	r.holds(r.do(Submit{Text: "Raise the limit to 25"}, Limited).Problem, "num_ctx")
+}
+
+func TestGuidedEditOfASecretFileAsksFirst(t *testing.T) {
+	r := start(t, script(), speaking(chat.Guided), interactive(chat.ModeEdits))
+	r.put(".env", "OLD_KEY=1\n")
+	r.put("run.sh", "echo $OLD_KEY\n")
+	r.Send(Submit{Text: "Rename OLD_KEY to NEW_KEY in .env and run.sh"})
+	r.decide(Once, "")
+	r.decide(Once, "")
+	r.end(Finished)
+	equal(r, r.file(".env")+r.file("run.sh"), "NEW_KEY=1\necho $NEW_KEY\n")
 }
 
 func TestSearchObeysReadRules(t *testing.T) {

@@ -117,6 +117,11 @@ func Diagnosed(diagnose []chat.Message, diagnosis string, excerpt Excerpt) []cha
 	return diagnose
 }
 
+// Afresh asks for a function's body without showing the faulty one, which a tiny model tends to copy.
+func Afresh(custom string, signature Excerpt, failure string) []chat.Message {
+	return begun(custom, failure+"Write this function so that the test passes:\n"+signature.String(), signature.fence()+signature.Language+"\n"+signature.Text)
+}
+
 // AddDefinition asks for one new function, whose first words are given. The last excerpt is the file that gets it.
 func AddDefinition(custom string, excerpts []Excerpt, request, opening string) []chat.Message {
 	return begun(custom, excerptsText(excerpts)+request+"\n\nWrite only the new function.", "```"+excerpts[len(excerpts)-1].Language+"\n"+opening)
@@ -134,7 +139,11 @@ func AddEntry(custom string, last Excerpt, request, gap string) []chat.Message {
 
 // CreateFile asks for a new file, which begins with its excerpt's text.
 func CreateFile(custom string, references []Excerpt, file Excerpt, request string) []chat.Message {
-	return begun(custom, excerptsText(references)+request+"\n\nWrite the complete contents of "+file.Path+".", file.Path+":\n```"+file.Language+"\n"+file.Text)
+	fence := file.fence()
+	if file.Language == "markdown" {
+		fence += "`" // it may hold code blocks of its own
+	}
+	return begun(custom, excerptsText(references)+request+"\n\nWrite the complete contents of "+file.Path+".", file.Path+":\n"+fence+file.Language+"\n"+file.Text)
 }
 
 // WriteCommand asks for one line of shell, which begins with start.

@@ -31,6 +31,16 @@ func ReadText(project, relative string, limit int) (string, error) {
 	return shown(file.text), err
 }
 
+// ReadPermitted is ReadText for a file that read_file has been allowed to read, so it may be a secret one.
+func ReadPermitted(project, relative string) (string, error) {
+	at, err := newWorkspace(project).locate(relative)
+	if err != nil {
+		return "", err
+	}
+	file, err := at.load()
+	return shown(file.text), err
+}
+
 // loadUnasked loads a file only if read_file would need no permission for it.
 func loadUnasked(project, relative string, limit int) (textFile, error) {
 	w := newWorkspace(project)

@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/agent/window"
 	"heddle/internal/chat"
 	"heddle/internal/termtext"
@@ -13,15 +16,15 @@ import (
 )
 
 var (
-	aboutLayoutOfFiles = matcher(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
-	asksWhere          = matcher(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
-	asksNumber         = matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
-	asksValue          = matcher(`(?i)\b(how (many|long|much)|values?|set to)\b`)
-	aboutSession       = matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
-	digits             = pattern(`\d+`)
-	thousands          = pattern(`\b,(\d{3})\b`)
+	aboutLayoutOfFiles = words.Matcher(`(?i)\b(structure|layout|overview|(list|what|which) (the |all )?files (are|exist|do we have|in))\b`)
+	asksWhere          = words.Matcher(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
+	asksNumber         = words.Matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
+	asksToExplain      = words.Matcher(`(?i)\b(why|explain|describe|summari[sz]e|walk|overview|difference)\b|\b(do|work|mean|for)\W*$`)
+	aboutSession       = words.Matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
+	digits             = words.Pattern(`\d+`)
+	thousands          = words.Pattern(`\b,(\d{3})\b`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
-	fact = pattern("\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
+	fact = words.Pattern("\\B--\\w[\\w-]*|\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
 
 // answer puts a question together with its evidence: a command's output if one ran, else the likely files.
@@ -35,6 +38,11 @@ func (s *solver) answer() (Closing, error) {
 		return closing, nil // the system prompt and the conversation hold the answer
 	}
 	matches := s.matches(question)
+	if len(matches) > 0 {
+		if result, err := s.evaluate(question.text, matches[0]); result != "" || err != nil {
+			return Closing{Report: s.account(result)}, err
+		}
+	}
 	var excerpts []prompt.Excerpt
 	var mustName []string
 	shown := s.evidence(question, matches)
@@ -42,8 +50,14 @@ func (s *solver) answer() (Closing, error) {
 		if err := s.read(b); err != nil {
 			return Closing{}, err
 		}
-		if excerpts = append(excerpts, s.excerpt(b)); asksWhere(question.text) && len(question.files) == 0 {
-			mustName = append(mustName, path.Base(b.file.path))
+		excerpt := s.excerpt(b)
+		if rows := b.Labelled(question.text); rows != "" {
+			excerpt.Text = rows
+		} else if line, alone := b.SoleLine(question.text); alone && b.File.Language() == source.Text && b.File.IsList() {
+			excerpt.Text = line.Text()
+		}
+		if excerpts = append(excerpts, excerpt); asksWhere(question.text) && len(question.files) == 0 {
+			mustName = append(mustName, path.Base(b.File.Path))
 		}
 	}
 	listing := ""
@@ -54,8 +68,8 @@ func (s *solver) answer() (Closing, error) {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
 		closing.Grounded = grounded(mustName, asksNumber(question.text))
 	}
-	if len(matches) > 0 && (asksWhere(question.text) || asksValue(question.text)) {
-		closing.Sources = func(answer string) string { return sources(shown, question.text, answer) }
+	if len(matches) > 0 && !asksToExplain(question.text) {
+		closing.Sources = func(answer string) string { return source.Cite(shown, question.text, answer) }
 	}
 	if len(excerpts) > 0 && len(excerpts) <= len(matches) {
 		closing.Narrower = prompt.AnswerFromFiles(listing, excerpts[:1], question.text)
@@ -74,23 +88,43 @@ func (s *solver) answerFromRuns(question step, closing Closing) (Closing, error)
 		outputs = append(outputs, prompt.Output{Command: r.command, Text: s.clipOutput(r.output, s.evidenceRoom()/len(s.runs))})
 		commands, printed = commands+" "+r.command, printed+outputs[len(outputs)-1].Text+"\n"
 	}
-	if blank(printed) { // with nothing to go on, a tiny model makes something up
-		return Closing{Report: closing.Report + " It printed nothing.", Failed: s.failed}, nil
-	}
 	var excerpts []prompt.Excerpt
-	for _, c := range s.request.clauses {
-		for _, f := range s.open(c.files) {
-			if c.kind == asking && !f.isCode() && !strings.Contains(commands, path.Base(f.path)) && len(f.lines) > 0 {
-				b := s.within(f.whole(), printed, smallFile)
-				if err := s.read(b); err != nil {
-					return Closing{}, err
-				}
-				excerpts = append(excerpts, s.excerpt(b))
+	for _, f := range s.open(s.filesBehind(commands)) {
+		if !f.IsCode() && len(f.Lines) > 0 && len(excerpts) < mostPlaces {
+			b := s.within(f.Whole(), printed, smallFile)
+			if err := s.read(b); err != nil {
+				return Closing{}, err
 			}
+			excerpts = append(excerpts, s.excerpt(b))
 		}
+	}
+	if source.Blank(printed) && len(excerpts) == 0 { // with nothing to go on, a tiny model makes something up
+		return Closing{Report: closing.Report + " It printed nothing.", Failed: s.failed}, nil
 	}
 	closing.Question, closing.Grounded = prompt.AnswerFromOutput(outputs, excerpts, question.text), grounded(nil, false)
 	return closing, nil
+}
+
+var aboutWritten = words.Matcher(`(?i)\b(files?|writes?|generates?|creates?|produces?)\b`)
+
+// filesBehind lists the files that a question about some commands points to: those it names, and those they made.
+func (s *solver) filesBehind(commands string) []string {
+	var names []string
+	for _, c := range slices.Backward(s.request.clauses) {
+		if c.Kind == english.Running {
+			break
+		}
+		if c.Kind != english.Asking {
+			continue
+		}
+		names = words.AppendNew(names, slices.DeleteFunc(slices.Clone(c.files), func(name string) bool { return strings.Contains(commands, path.Base(name)) })...)
+		for _, name := range s.project.paths() {
+			if _, old := slices.BinarySearch(s.listedBeforeRuns, name); !old && s.listedBeforeRuns != nil && aboutWritten(c.Text) {
+				names = words.AppendNew(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // grounded returns a test that an answer's facts all come from the evidence, and that it gives
@@ -111,22 +145,22 @@ func grounded(oneOf []string, number bool) func(answer, evidence string) bool {
 	}
 }
 
-func (s *solver) excerpt(b block) prompt.Excerpt {
-	return prompt.Excerpt{Path: b.file.path, Language: b.file.language(), Text: termtext.Head(b.text(), window.Bytes(2*s.Room))}
+func (s *solver) excerpt(b source.Block) prompt.Excerpt {
+	return prompt.Excerpt{Path: b.File.Path, Language: b.File.Language(), Text: termtext.Head(b.Text(), window.Bytes(2*s.Room))}
 }
 
 // read shows in the pane and the log which lines the model is given.
-func (s *solver) read(b block) error {
-	args := fields("path", b.file.path)
-	if b.end-b.start < len(b.file.lines) {
-		args = append(args, chat.Field{Name: "offset", Value: []byte(strconv.Itoa(b.start + 1))}, chat.Field{Name: "limit", Value: []byte(strconv.Itoa(b.end - b.start))})
+func (s *solver) read(b source.Block) error {
+	args := fields("path", b.File.Path)
+	if b.End-b.Start < len(b.File.Lines) {
+		args = append(args, chat.Field{Name: "offset", Value: []byte(strconv.Itoa(b.Start + 1))}, chat.Field{Name: "limit", Value: []byte(strconv.Itoa(b.End - b.Start))})
 	}
 	_, err := s.callWith(chat.ReadFile, args)
 	return err
 }
 
-func (s *solver) open(paths []string) []*file {
-	var files []*file
+func (s *solver) open(paths []string) []*source.File {
+	var files []*source.File
 	for _, name := range paths {
 		if f := s.project.file(name); f != nil {
 			files = append(files, f)
@@ -135,10 +169,10 @@ func (s *solver) open(paths []string) []*file {
 	return files
 }
 
-var outputNoise = matcher(`^\s*(at .*(node:|node_modules)|[-=~^_\s]*$|Node\.js v|npm (warn|notice)|> )`)
+var outputNoise = words.Matcher(`^\s*(at .*(node:|node_modules)|[-=~^_\s]*$|Node\.js v|npm (warn|notice)|> )`)
 
 // clipOutput drops the lines of a command's output that say nothing, and then its middle if need be.
 func (s *solver) clipOutput(output string, tokens int) string {
-	output = strings.Join(slices.DeleteFunc(splitLines(output), outputNoise), "\n")
+	output = strings.Join(slices.DeleteFunc(source.Split(output), outputNoise), "\n")
 	return window.Clip(output, float64(tokens)/float64(max(s.host.Tokens(output), 1)))
 }

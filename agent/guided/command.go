@@ -1,41 +1,46 @@
 package guided
 
 import (
+	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/prompt"
 )
 
 const commandAttempts = 3
 
 var (
-	aboutTests = matcher(`(?i)\b(tests?|unittests?|pytest|specs?|suite)\b|\bTest[A-Z]\w+|\btest_\w+`)
-	aboutBuild = matcher(`(?i)\b(build|builds|compiles?|compiling|compilation)\b`)
 	// misuse matches the output of a command that was written wrongly, as opposed to one that found a fault.
-	misuse = matcher(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script` +
+	misuse = words.Matcher(`(?i)command not found|no such file|usage:|can't open file|cannot find module|syntax error|unexpected|missing script` +
 		`|permission denied|no go files|not in std|are required|invalid option|unrecognized|is a directory|no rule to make|argv\[`)
-	printsOutput = matcher(`(?i)\b(print|output|show|tell|report|display)`)
-	repeats      = matcher(`(?i)\b(re-?run|again)\b|\b(it|they) (\w+ )?pass`)
+	printsOutput = words.Matcher(`(?i)\b(print|output|show|tell|report|display)`)
+	repeats      = words.Matcher(`(?i)\b(re-?run|again)\b|\b(it|they) (\w+ )?pass`)
 	// takesInput captures what an order hands to a program.
-	takesInput   = pattern(`(?is)\b(?:on|with|for|against|using|passing|argument|flag)\b(.*)`)
-	onlyLaunches = startsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do`)
-	anotherRun   = pattern(`(?i)\b(then|again|and (with|on|for))\b`)
-	eachOne      = matcher(`(?i)\b(each|both|every)\b`)
-	number       = matcher(`^-?\d+(\.\d+)?$`)
-	argument     = pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
+	takesInput   = words.Pattern(`(?is)\b(?:on|with|for|against|using|passing|argument|flag)\b(.*)`)
+	onlyLaunches = english.StartsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do`)
+	anotherRun   = words.Pattern(`(?i)\b(then|again|and (with|on|for))\b`)
+	eachOne      = words.Matcher(`(?i)\b(each|both|every)\b`)
+	argument     = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
 )
 
 // runStep runs what a step asks for: the commands that it spells out or implies, else one that the model writes.
 func (s *solver) runStep(st step) error {
+	if len(s.runs) == 0 {
+		s.listedBeforeRuns = s.project.paths()
+	}
 	commands := s.knownCommands(st)
 	for _, command := range commands {
 		if _, err := s.perform(command); err != nil {
 			return err
 		}
 	}
-	typed := len(s.spelledCommands(st.text)) > 0
+	typed := len(s.spelledCommands(s.request.text)) > 0
 	for attempt := range commandAttempts {
 		last := s.lastRun()
 		if len(commands) > 0 && (!last.failed || !misuse(last.output) || typed && !takesInput().MatchString(st.order)) {
@@ -65,7 +70,7 @@ func (s *solver) runStep(st step) error {
 func (s *solver) redraft() error {
 	g, first := s.goal, s.lastRun()
 	works := func(r *run) bool {
-		silent := blank(r.output) && g.before == "" && strings.Contains(r.command, g.path) && printsOutput(s.request.text)
+		silent := source.Blank(r.output) && g.before == "" && strings.Contains(r.command, g.path) && printsOutput(s.request.text)
 		return !r.failed && !silent
 	}
 	if g == nil || s.failed || works(first) {
@@ -95,30 +100,37 @@ func (s *solver) knownCommands(st step) []string {
 	}
 	script := s.script(st)
 	switch {
-	case aboutTests(st.order) && (script == "" || testPath(script)), script == "" && aboutTests(st.text) && refersToIt(st.order):
-		return appendNew(nil, slices.DeleteFunc([]string{s.testCommand()}, blank)...)
-	case aboutBuild(st.order) && s.project.has("go.mod") && (script == "" || languageOf(script) == golang):
+	case english.AboutTests(st.order) && (script == "" || source.TestPath(script)), script == "" && english.AboutTests(st.text) && refersToIt(st.order):
+		return words.AppendNew(nil, slices.DeleteFunc([]string{s.testCommand()}, source.Blank)...)
+	case english.AboutBuild(st.order) && s.project.has("go.mod") && (script == "" || source.LanguageOf(script) == source.Go):
 		return []string{"go vet ./..."}
-	case script == "" || !onlyLaunches(st.order) || hasWord(st.order, "dry") || hasWord(st.order, "count"):
+	case script == "" || !onlyLaunches(st.order) || words.Has(st.order, "dry") || words.Has(st.order, "count"):
 		return nil
 	}
 	return s.launches(st, script)
 }
 
-// documentedCommand is the command that a Markdown file gives, if a step points to one, or the make target that it names.
+// documentedCommand is the command that a Markdown file gives, if a step points to one, or the make target or npm script that it names.
 func (s *solver) documentedCommand(st step) string {
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(named) {
-		if hits := rank([]*file{f}, st.text); f.language() == "markdown" && len(hits) > 0 && !takesInput().MatchString(st.order) {
-			if commands := s.spelledCommands(s.markCommands(hits[0].text())); len(commands) > 0 {
+		if hits := source.Rank([]*source.File{f}, st.text); f.Language() == source.Markdown && len(hits) > 0 && !takesInput().MatchString(st.order) {
+			if commands := s.spelledCommands(s.markCommands(hits[0].Text())); len(commands) > 0 {
 				return commands[0]
 			}
 		}
 	}
 	for _, target := range s.makeTargets() {
 		justAdded := s.goal != nil && s.goal.path == "Makefile" && !strings.Contains(s.goal.before, target+":")
-		if justAdded || hasWord(st.text, target+" target") {
+		if justAdded || words.Has(st.text, target+" target") {
 			return "make " + target
+		}
+	}
+	var manifest struct{ Scripts map[string]string }
+	_ = json.Unmarshal([]byte(s.textOf("package.json")), &manifest) // a malformed one has no scripts
+	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
+		if name != "test" && words.Has(st.order, name) && len(named) == 0 && (words.Has(st.order, "script") || name == "build" || name == "lint") {
+			return "npm run " + shellWord(name)
 		}
 	}
 	return ""
@@ -136,7 +148,7 @@ func (s *solver) launches(st step, script string) []string {
 		named, _ := s.project.named(st.order)
 		for _, other := range named {
 			if launcher := s.launcher(other); launcher != "" {
-				commands = appendNew(commands, launcher)
+				commands = words.AppendNew(commands, launcher)
 			}
 		}
 		return commands
@@ -148,7 +160,7 @@ func (s *solver) launches(st step, script string) []string {
 			arguments = []string{strings.Join(arguments, " ")}
 		}
 		for _, argument := range arguments {
-			commands = appendNew(commands, s.launcher(script)+" "+argument)
+			commands = words.AppendNew(commands, s.launcher(script)+" "+argument)
 		}
 	}
 	return commands
@@ -159,18 +171,18 @@ func (s *solver) literalArguments(text string) []string {
 	var arguments []string
 	for _, token := range argument().FindAllString(text, -1) {
 		folder := s.project.folderIn(token)
-		switch name := s.project.lookUp(unquoted(token)); {
+		switch name := s.project.lookUp(words.Unquoted(token)); {
 		case name != "":
 			arguments = append(arguments, shellWord(name))
 		case folder != "" && eachOne(text):
 			for _, name := range s.project.filesIn(folder) {
 				arguments = append(arguments, shellWord(name))
 			}
-		case number(token), strings.HasPrefix(token, "--"):
+		case words.Number(token), strings.HasPrefix(token, "--"):
 			arguments = append(arguments, token)
-		case token != unquoted(token):
-			arguments = append(arguments, shellQuote(unquoted(token)))
-		case len(arguments) > 0 && strings.HasPrefix(arguments[len(arguments)-1], "--") && !stopWords()[token]:
+		case token != words.Unquoted(token):
+			arguments = append(arguments, shellQuote(words.Unquoted(token)))
+		case len(arguments) > 0 && strings.HasPrefix(arguments[len(arguments)-1], "--") && !words.Common(token):
 			return nil // whether it is the flag's value is for the model to see
 		}
 	}
@@ -180,15 +192,15 @@ func (s *solver) literalArguments(text string) []string {
 func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	const longestCommand, glimpse, shape = 80, 200, 4
 	start, script := "", s.script(st)
-	if script != "" && onlyLaunches(st.order) && !hasWord(st.order, "count") {
+	if script != "" && onlyLaunches(st.order) && !words.Has(st.order, "count") {
 		start = s.launcher(script)
 	}
 	var excerpts []prompt.Excerpt
 	named, _ := s.project.named(st.text)
-	for _, f := range s.open(appendNew(named, script)) {
-		b := f.whole()
-		if s.launcher(f.path) == "" {
-			b.end = min(b.end, shape) // the start of a data file shows its shape
+	for _, f := range s.open(words.AppendNew(named, script)) {
+		b := f.Whole()
+		if s.launcher(f.Path) == "" {
+			b.End = min(b.End, shape) // the start of a data file shows its shape
 		}
 		excerpts = append(excerpts, s.excerpt(s.within(b, "argv args usage flag", glimpse)))
 	}
@@ -196,7 +208,7 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	if last := s.lastRun(); last != nil && last.failed {
 		failure = prompt.Failure(last.command, s.clipOutput(last.output, glimpse))
 	}
-	text, cut, err := s.host.Ask(Question{
+	text, cut, err := s.ask(Question{
 		Messages: prompt.WriteCommand(s.project.listing(), excerpts, strings.TrimSpace(s.request.text), failure, start),
 		Stop:     []string{"\n"}, Tokens: longestCommand, Attempt: attempt,
 	})

@@ -1,12 +1,20 @@
 package guided
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/amend"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+	"heddle/tools/patch"
 )
 
 const (
 	draftAttempts = 7
+	// draftTokens ends the attempts sooner when they are long, since a slow model keeps the user waiting.
+	draftTokens = 700
 	// greedyAttempts ask for the likeliest text, in two wordings. Later ones sample.
 	greedyAttempts = 2
 )
@@ -21,9 +29,9 @@ type goal struct {
 	wanted []string
 	write  drafter
 	// attempt is the next one to make. Usable drafts wait in the pool until they are tried.
-	attempt, copies int
-	pool            []draft
-	tried           []string
+	attempt, copies, spent int
+	pool                   []draft
+	tried                  []string
 }
 
 // draft is one attempt at a file's new text.
@@ -36,8 +44,10 @@ type draft struct {
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
 	const patience, terse, mostCopies = 3, 5, 5
-	for g.attempt < draftAttempts && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
+	for g.attempt < draftAttempts && g.spent < draftTokens && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
+		written := s.written
 		text, err := g.write(g.attempt)
+		g.spent += s.written - written
 		if err != nil {
 			return "", err
 		}
@@ -53,7 +63,7 @@ func (s *solver) next(g *goal) (string, error) {
 			break // the model sees nothing to change, so it probably mistook a terse question for an order
 		}
 		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
-		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !newFile(g.path, "").isCode()
+		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !source.New(g.path, "").IsCode()
 		parroted := strings.Contains(text, strings.TrimSpace(s.request.text))
 		if candidate.text != "" && !unrelated && !parroted && !slices.Contains(g.tried, candidate.text) {
 			g.pool = append(g.pool, candidate)
@@ -71,7 +81,7 @@ func (s *solver) next(g *goal) (string, error) {
 // settle writes drafts until one passes whatever check there is.
 func (s *solver) settle(g *goal) error {
 	s.goal = g
-	passed, err := s.pursue(g, func(text string) (bool, error) { return s.check(newFile(g.path, text), g.request) })
+	passed, err := s.pursue(g, func(text string) (bool, error) { return s.check(source.New(g.path, text), g.request) })
 	switch {
 	case passed || err != nil || s.failed:
 	case len(g.tried) == 0:
@@ -108,10 +118,13 @@ func (s *solver) pursue(g *goal, passes func(text string) (bool, error)) (bool, 
 
 // judge tidies a draft. Its text is empty if it cannot be used at all.
 func (s *solver) judge(name, before, text string, wanted []string) draft {
-	if blank(text) {
+	if source.Blank(text) {
 		return draft{}
 	}
-	if text = tidied(name, before, text); text == before || s.breaks(name, before, text) {
+	if text = amend.Tidied(name, before, text); text == before || s.breaks(name, before, text) || s.inventsImport(name, before, text) {
+		return draft{}
+	}
+	if _, placeholder := patch.Placeholder(before, text); placeholder {
 		return draft{}
 	}
 	d := draft{text: text}
@@ -123,43 +136,29 @@ func (s *solver) judge(name, before, text string, wanted []string) draft {
 	return d
 }
 
-func (s *solver) breaks(name, before, after string) bool {
-	return s.host.Syntax(name, after) != "" && s.host.Syntax(name, before) == ""
-}
-
 var (
-	newValue   = pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)\b`)
-	printsWord = pattern(`\bprints (\w+)[.!]?\s*$`)
-	literal    = matcher(`^(\d[\d.]*|[\w-]+([.:/@]+[\w-]+)+)$`)
+	importedModule = words.Pattern(`(?:\brequire\(|\bfrom )["']([^"']+)["']`)
+	nodeModules    = words.Set(`assert buffer child_process crypto events fs http https net os path process readline stream timers url util zlib`)
 )
 
-// wanted lists what a request spells out and a file does not hold yet.
-func (s *solver) wanted(st step, f *file) []string {
-	var found []string
-	for _, match := range newValue().FindAllStringSubmatch(st.earlier+st.order, -1) {
-		found = appendNew(found, strings.TrimRight(match[1], "."))
-	}
-	if match := printsWord().FindStringSubmatch(st.text); match != nil && f.text == "" {
-		found = append(found, match[1])
-	}
-	// The values in examples and bug reports do not belong in the code.
-	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")
-	if f.isCode() && fixes(text) {
-		return nil
-	}
-	if f.isCode() && f.text != "" && s.guessed {
-		return found
-	}
-	if f.isCode() {
-		text, _, _ = strings.Cut(strings.NewReplacer("e.g.", "\x00", "for example", "\x00", "For example", "\x00", " like ", "\x00").Replace(text), "\x00")
-	}
-	for _, token := range slices.Concat(quotes(text), tokenPattern().FindAllString(masked(text), -1)) {
-		named, fresh := s.project.named(token)
-		spelled := codeLike(token) || literal(token) || slices.Contains(quotes(text), token)
-		abbreviation := token == strings.ToUpper(token) && !strings.ContainsAny(token, "_0123456789") || token == "e.g" || token == "i.e"
-		if spelled && !abbreviation && len(named)+len(fresh) == 0 && !hasWord(f.text, token) && !strings.Contains(token, "(") {
-			found = appendNew(found, token)
+// inventsImport reports whether a draft of JavaScript loads a file or package that neither the project nor the request knows.
+func (s *solver) inventsImport(name, before, after string) bool {
+	return source.LanguageOf(name) == source.JavaScript && slices.ContainsFunc(importedModule().FindAllStringSubmatch(after, -1), func(match []string) bool {
+		module := match[1]
+		if strings.Contains(before, match[0]) || strings.HasPrefix(module, "node:") {
+			return false
 		}
-	}
-	return found
+		if !strings.HasPrefix(module, ".") {
+			root, _, _ := strings.Cut(module, "/")
+			return !nodeModules(root) && !words.Has(strings.ToLower(s.request.text), root) && !s.occurs(root)
+		}
+		target := path.Join(path.Dir(name), module)
+		return !slices.ContainsFunc(slices.Concat(s.project.paths(), s.request.all().fresh), func(other string) bool {
+			return other == target || strings.HasPrefix(other, target+".") || strings.HasPrefix(other, target+"/")
+		})
+	})
+}
+
+func (s *solver) breaks(name, before, after string) bool {
+	return s.host.Syntax(name, after) != "" && s.host.Syntax(name, before) == ""
 }

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 )
 
 const (
@@ -18,68 +21,69 @@ const (
 )
 
 var (
-	aboutUs        = matcher(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
-	asksWhoUses    = matcher(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
-	asksDefinition = matcher(`(?i)\b(defin|declar|implement)`)
-	hasRelative    = matcher(`(?i)\b(the|of) \w+ (that|which|who|whose)\b`)
-	asksTwice      = matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
-	assignment     = pattern(`(?m)^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.|module\.exports = \{ ?)?"?([A-Za-z_]\w*)"?(?:\s+(?:\w+ )?=|:)\s+[^\s(]`)
+	aboutUs        = words.Matcher(`(?i)\b(we|our|us|project|repo|repository|codebase|folder|directory|files?|here|this (app|code|program)|the (app|service|code))\b`)
+	asksWhoUses    = words.Matcher(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
+	asksDefinition = words.Matcher(`(?i)\b(defin|declar|implement)`)
+	hasRelative    = words.Matcher(`(?i)\b(the|of) \w+ (that|which|who|whose)\b`)
+	asksTwice      = words.Matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
 )
 
 func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
 
 // matches returns the places that a question's own words point to, best first.
-func (s *solver) matches(question step) []block {
+func (s *solver) matches(question step) []source.Block {
 	files := s.open(question.files)
 	if len(files) == 0 {
 		files = s.open(s.changed)
 	}
-	named, text := files, withoutNames(question.text, files)
+	named, text := files, source.WithoutNames(question.text, files)
 	if len(files) == 0 {
 		files = s.project.searchable()
 	}
-	hits := rank(files, text)
-	if len(hits) > 0 && asksDefinition(text) && slices.ContainsFunc(hits[0].names(), func(name string) bool { return codeLike(name) && hasWord(text, name) }) {
+	hits := source.Rank(files, text)
+	if len(hits) > 0 && asksDefinition(text) && slices.ContainsFunc(hits[0].Names(), func(name string) bool { return words.CodeLike(name) && words.Has(text, name) }) {
 		hits = hits[:1]
 	}
 	// In a large project some word of any question occurs somewhere.
-	if len(hits) > 0 && len(named) == 0 && !aboutUs(text) && len(files) > maxRankedFiles {
-		terms, set := keywords(text), stems(hits[0].file.path+" "+hits[0].text())
-		if total := len(terms); 2*len(slices.DeleteFunc(terms, func(term string) bool { return !holds(set, term) })) <= total {
+	if len(hits) > 0 && len(named) == 0 && !aboutUs(text) && len(files) > source.MaxRankedFiles {
+		terms, set := words.Keywords(text), words.Stems(hits[0].File.Path+" "+hits[0].Text())
+		if total := len(terms); 2*len(slices.DeleteFunc(terms, func(term string) bool { return !words.Holds(set, term) })) <= total {
 			return nil
 		}
 	}
 	const clearLead = 1.5 // shown a second file, a tiny model names either
-	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].score >= clearLead*hits[1].score {
+	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].Score >= clearLead*hits[1].Score {
 		hits = hits[:1]
 	}
-	var blocks []block
+	var blocks []source.Block
 	for _, h := range hits[:min(len(hits), mostPlaces)] {
-		if h.score >= weakMatch*hits[0].score {
-			blocks = append(blocks, h.block)
+		if h.Score >= weakMatch*hits[0].Score {
+			blocks = append(blocks, h.Block)
 		}
 	}
 	for _, f := range named {
-		if len(f.lines) > 0 && !slices.ContainsFunc(blocks, func(b block) bool { return b.file == f }) {
-			blocks = append(blocks, f.whole())
+		if len(f.Lines) > 0 && !slices.ContainsFunc(blocks, func(b source.Block) bool { return b.File == f }) {
+			blocks = append(blocks, f.Whole())
 		}
 	}
 	return blocks
 }
 
 // evidence picks what to show for a question: its matches, then what they lead to, for as long as there is room.
-func (s *solver) evidence(question step, matches []block) []block {
-	var shown []block
+func (s *solver) evidence(question step, matches []source.Block) []source.Block {
+	var shown []source.Block
 	room := s.evidenceRoom()
-	add := func(b block) {
-		if s.host.Tokens(b.file.text) <= min(smallFile, room) && (!heading(b.lines()[0]) || len(b.file.sections()) < 2) {
-			b = b.file.whole()
+	add := func(b source.Block) {
+		if s.host.Tokens(b.File.Text) <= min(smallFile, room) && (!source.Heading(b.Lines()[0]) || len(b.File.Sections()) < 2) {
+			b = b.File.Whole()
 		}
 		if len(shown) == 0 {
 			b = s.within(b, question.text, room)
 		}
-		covered := slices.ContainsFunc(shown, func(other block) bool { return other.file == b.file && other.start < b.end && b.start < other.end })
-		if cost := s.host.Tokens(b.text()); !covered && (cost <= room || len(shown) == 0) {
+		covered := slices.ContainsFunc(shown, func(other source.Block) bool {
+			return other.File == b.File && other.Start < b.End && b.Start < other.End
+		})
+		if cost := s.host.Tokens(b.Text()); !covered && (cost <= room || len(shown) == 0) {
 			shown, room = append(shown, b), room-cost
 		}
 	}
@@ -88,8 +92,8 @@ func (s *solver) evidence(question step, matches []block) []block {
 	}
 	if len(matches) == 0 && aboutUs(question.text) { // the overview: the README first, then what fits
 		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
-			if len(f.lines) > 0 && len(shown) < 2*mostPlaces {
-				add(f.whole())
+			if len(f.Lines) > 0 && len(shown) < 2*mostPlaces {
+				add(f.Whole())
 			}
 		}
 		return shown
@@ -106,53 +110,53 @@ func (s *solver) evidence(question step, matches []block) []block {
 
 // leads finds what a reader of a block would open next: the definitions and data files that it uses,
 // and, for the best match, its users or the other half of a two-part question.
-func (s *solver) leads(b block, question string, best bool) []block {
-	found := slices.DeleteFunc(s.definitionsUsedBy(b), func(other block) bool {
-		return other.name != "" && !codeLike(other.name) && !strings.Contains(b.text(), other.name+"(")
+func (s *solver) leads(b source.Block, question string, best bool) []source.Block {
+	found := slices.DeleteFunc(s.definitionsUsedBy(b), func(other source.Block) bool {
+		return other.Name != "" && !words.CodeLike(other.Name) && !strings.Contains(b.Text(), other.Name+"(")
 	})
-	asked := slices.DeleteFunc(wordPattern().FindAllString(question, -1), func(word string) bool {
-		_, defined := b.file.definition(word)
+	asked := slices.DeleteFunc(words.All(question), func(word string) bool {
+		_, defined := b.File.Definition(word)
 		return !defined || !best || !asksWhoUses(question)
 	})
 	for _, f := range s.neighbours(b) {
-		if !f.isCode() && b.file.isCode() && hasWord(b.text(), path.Base(f.path)) {
-			found = append(found, f.whole())
+		if !f.IsCode() && b.File.IsCode() && words.Has(b.Text(), path.Base(f.Path)) {
+			found = append(found, f.Whole())
 		}
-		for _, other := range f.blocks() {
-			if slices.ContainsFunc(asked, func(name string) bool { return other.name != name && hasWord(other.text(), name) }) {
+		for _, other := range f.Blocks() {
+			if slices.ContainsFunc(asked, func(name string) bool { return other.Name != name && words.Has(other.Text(), name) }) {
 				found = append(found, other)
 			}
 		}
 	}
-	if best && !b.file.isCode() && (asksTwice(question) || hasRelative(question)) {
-		line := b.bestLine(question)
-		others := slices.DeleteFunc(s.project.searchable(), func(f *file) bool { return f == b.file })
-		entry := b.file.lines[line]
-		if line+1 < b.end && (heading(entry) || len(indentOf(b.file.lines[line+1])) > len(indentOf(entry))) {
-			entry += "\n" + b.file.lines[line+1]
+	if best && !b.File.IsCode() && (asksTwice(question) || hasRelative(question)) {
+		line := b.BestLine(question)
+		others := slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return f == b.File })
+		entry := b.File.Lines[line]
+		if line+1 < b.End && (source.Heading(entry) || len(source.IndentOf(b.File.Lines[line+1])) > len(source.IndentOf(entry))) {
+			entry += "\n" + b.File.Lines[line+1]
 		}
-		if hits := rank(others, entry); len(hits) > 0 {
-			found = append(found, hits[0].block)
+		if hits := source.Rank(others, entry); len(hits) > 0 {
+			found = append(found, hits[0].Block)
 		}
 	}
 	return found
 }
 
 // neighbours are the files, tests aside, that share most words with a block.
-func (s *solver) neighbours(b block) []*file {
-	return slices.DeleteFunc(likeliest(s.project.searchable(), keywords(b.text())), func(f *file) bool { return f.isTest() || len(f.lines) == 0 })
+func (s *solver) neighbours(b source.Block) []*source.File {
+	return slices.DeleteFunc(source.Likeliest(s.project.searchable(), words.Keywords(b.Text())), func(f *source.File) bool { return f.IsTest() || len(f.Lines) == 0 })
 }
 
 // definitionsUsedBy finds the functions and values that a block of code refers to.
-func (s *solver) definitionsUsedBy(b block) []block {
-	var found []block
-	text, own := b.text(), b.names()
+func (s *solver) definitionsUsedBy(b source.Block) []source.Block {
+	var found []source.Block
+	text, own := b.Text(), b.Names()
 	for _, f := range s.neighbours(b) {
-		if !f.isCode() || !b.file.isCode() {
+		if !f.IsCode() || !b.File.IsCode() {
 			continue
 		}
-		for _, other := range f.blocks() {
-			if slices.ContainsFunc(other.names(), func(name string) bool { return hasWord(text, name) && !slices.Contains(own, name) }) {
+		for _, other := range f.Blocks() {
+			if slices.ContainsFunc(other.Names(), func(name string) bool { return words.Has(text, name) && !slices.Contains(own, name) }) {
 				found = append(found, other)
 			}
 		}
@@ -160,24 +164,19 @@ func (s *solver) definitionsUsedBy(b block) []block {
 	return found
 }
 
-// names lists what a block defines: a function or type, or values at the top level.
-func (b block) names() []string {
-	if b.name != "" {
-		return []string{b.name}
+// within narrows a block that exceeds a number of tokens to the lines around its best match.
+func (s *solver) within(b source.Block, text string, tokens int) source.Block {
+	if s.host.Tokens(b.Text()) <= tokens {
+		return b
 	}
-	var names []string
-	for _, match := range assignment().FindAllStringSubmatch(b.text(), -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-// withoutNames takes the names of files out of a text, so that they do not match every part of those files.
-func withoutNames(text string, files []*file) string {
-	for _, f := range files {
-		if base := path.Base(f.path); strings.Contains(text, base) {
-			text = strings.ReplaceAll(strings.ReplaceAll(text, f.path, ""), base, "")
+	centre := b.BestLine(text)
+	narrow := source.Block{File: b.File, Start: centre, End: centre + 1}
+	for narrow.End-narrow.Start < b.End-b.Start {
+		wider := source.Block{File: b.File, Start: max(narrow.Start-1, b.Start), End: min(narrow.End+1, b.End)}
+		if s.host.Tokens(wider.Text()) > tokens {
+			break
 		}
+		narrow = wider
 	}
-	return text
+	return narrow
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"heddle/agent/guided/english"
 	"heddle/agent/window"
 	"heddle/internal/chat"
 	"heddle/tools/patch"
@@ -68,6 +69,7 @@ func (h *fakeHost) Call(name string, fields ...chat.Field) (chat.Result, error) 
 }
 
 func (h *fakeHost) Files() []string { return slices.Sorted(maps.Keys(h.files)) }
+
 func (h *fakeHost) Read(path string) (string, bool) {
 	text, ok := h.files[path]
 	return text, ok
@@ -79,7 +81,9 @@ func (*fakeHost) Syntax(_, text string) string {
 	}
 	return ""
 }
+
 func (*fakeHost) Tokens(text string) int { return window.Estimate(text) }
+
 func (*fakeHost) Installed(program string) bool {
 	return slices.Contains([]string{"python3", "node", "go", "make", "ls", "npm", "sh", "wc", "sort", "grep", "git"}, program)
 }
@@ -94,7 +98,7 @@ func (h *fakeHost) solve(t *testing.T, request string) Closing {
 }
 
 func TestPlan(t *testing.T) {
-	names := map[kind]string{changing: "change", running: "run", asking: "ask"}
+	names := map[english.Kind]string{english.Changing: "change", english.Running: "run", english.Asking: "ask"}
 	for request, want := range map[string]string{
 		"What does parse return?":                                    "ask",
 		"How do I add a flag?":                                       "ask",
@@ -203,7 +207,7 @@ func TestChanges(t *testing.T) {
 			"Remove the unused function b from a.py", files{"a.py": "def a():\n    return 1\n\n\ndef b():\n    return 2\n"}, files{"a.py": "def a():\n    return 1\n"}, nil,
 		},
 		"sorting may reorder lines but not lose them": {
-			"Sort a.txt", files{"a.txt": "c\na\nb\n"}, files{"a.txt": "a\nb\nc\n"}, []string{"a\nb", "a\nb\nc"},
+			"Sort a.txt by letter", files{"a.txt": "c\na\nb\n"}, files{"a.txt": "a\nb\nc\n"}, []string{"a\nb", "a\nb\nc"},
 		},
 		"dictated text is written as it is": {
 			`Create hello.txt containing "Hi there"`, files{}, files{"hello.txt": "Hi there\n"}, nil,
@@ -211,6 +215,60 @@ func TestChanges(t *testing.T) {
 		"a rename takes whole words in every file": {
 			"Rename the constant SIZE to LENGTH", files{"a.py": "SIZE = 1\nSIZE_MAX = SIZE\n", "b.py": "from a import SIZE\n"},
 			files{"a.py": "LENGTH = 1\nSIZE_MAX = LENGTH\n", "b.py": "from a import LENGTH\n"}, nil,
+		},
+		"a member is renamed, not its owner": {
+			"Rename the Book field Writer to Author", files{"a.go": "type Book struct {\n\tWriter string\n}\n"}, files{"a.go": "type Book struct {\n\tAuthor string\n}\n"}, nil,
+		},
+		"the new name may come first": {
+			"We are now called Beta instead of Alpha. Update the docs.", files{"a.md": "Alpha\n"}, files{"a.md": "Beta\n"}, nil,
+		},
+		"a plain word is renamed in code only": {
+			"Rename total to amount",
+			files{"total.py": "def total():\n    return 1  # the total\n", "b.py": "from total import total\nprint(f\"total {total()}\")\n", "a.md": "The total is `total`.\n"},
+			files{"total.py": "def amount():\n    return 1  # the total\n", "b.py": "from total import amount\nprint(f\"total {amount()}\")\n", "a.md": "The total is `amount`.\n"}, nil,
+		},
+		"an entry ends its section, and the model's extra ones are dropped": {
+			"Add the key stop with 3 to the keys section of a.ini", files{"a.ini": "[keys]\ngo = 1\n\n[other]\nx = 2\n"},
+			files{"a.ini": "[keys]\ngo = 1\nstop = 3\n\n[other]\nx = 2\n"}, []string{"stop = 3\npause = 4\n"},
+		},
+		"a row joins the table, not the text after it": {
+			"Add a row to a.md: plum, 3", files{"a.md": "| Name | N |\n|---|---|\n| fig | 1 |\n\nThe end.\n"},
+			files{"a.md": "| Name | N |\n|---|---|\n| fig | 1 |\n| plum | 3 |\n\nThe end.\n"}, []string{"| plum | 3 |\n"},
+		},
+		"a long object is continued, with its commas": {
+			"Add the key z with 9 to a.json", files{"a.json": "{\n" + strings.Repeat("  \"k\": 1,\n", 30) + "  \"y\": 2\n}\n"},
+			files{"a.json": "{\n" + strings.Repeat("  \"k\": 1,\n", 30) + "  \"y\": 2,\n  \"z\": 9\n}\n"}, []string{"  \"z\": 9,\n}\n"},
+		},
+		"a function goes where it is told to": {
+			"Add mid(x) after low in a.py", files{"a.py": "def low():\n    return 1\n\n\ndef high():\n    return 3\n"},
+			files{"a.py": "def low():\n    return 1\n\n\ndef mid(x):\n    return 2\n\n\ndef high():\n    return 3\n"}, []string{":\n    return 2"},
+		},
+		"another file follows a changed value": {
+			"Set workers to 8, and update the README to match", files{"a.cfg": "workers = 4\n", "README.md": "Needs 4 GB and v1.4.\n\nIt has 4 workers.\n"},
+			files{"a.cfg": "workers = 8\n", "README.md": "Needs 4 GB and v1.4.\n\nIt has 8 workers.\n"}, []string{" 8"},
+		},
+		"a bug at exactly one value flips its comparison": {
+			"Exactly 18 is wrongly refused, fix adult", files{"a.py": "def adult(n):\n    return n > 18 and n < 99\n"}, files{"a.py": "def adult(n):\n    return n >= 18 and n < 99\n"}, nil,
+		},
+		"a call is commented out, not its function": {
+			"Comment out the ring call in a.py", files{"a.py": "def ring():\n    pass\n\n\ndef go():\n    start()\n    ring()\n"},
+			files{"a.py": "def ring():\n    pass\n\n\ndef go():\n    start()\n    # ring()\n"}, nil,
+		},
+		"a line is dropped from a list": {"Drop pytz from a.txt", files{"a.txt": "flask\npytz==1\n"}, files{"a.txt": "flask\n"}, nil},
+		"a word goes, not its line": {
+			"Remove beta from the title in a.cfg", files{"a.cfg": "title=app-beta\nx=1\n"}, files{"a.cfg": "title=app\nx=1\n"}, []string{"title=app\nx=1"},
+		},
+		"a list is sorted": {"Sort a.txt", files{"a.txt": "c\nB\na\n"}, files{"a.txt": "a\nB\nc\n"}, nil},
+		"only the line meant is shown": {
+			"Change the backup to hour 4 in jobs.conf", files{"jobs.conf": "0 2 backup\n0 2 rotate\n"}, files{"jobs.conf": "0 4 backup\n0 2 rotate\n"}, []string{"0 4 backup"},
+		},
+		"a pin keeps its operator": {"Pin flask to 3.1", files{"a.txt": "flask==2.0\n"}, files{"a.txt": "flask==3.1\n"}, []string{"3.1"}},
+		"an invented package is asked away": {
+			"Create hi.js that prints hi", files{}, files{"hi.js": "console.log('hi');\n"}, []string{"require('express');\nconsole.log('hi');", "console.log('hi');"},
+		},
+		"a Makefile gets its tabs": {"Create a Makefile with an all target", files{}, files{"Makefile": "all:\n\techo\n"}, []string{"all:\n    echo"}},
+		"new Markdown may hold code": {
+			"Create a.md with usage", files{}, files{"a.md": "Run:\n```\nx\n```\nDone.\n"}, []string{"Run:\n```\nx\n```\nDone.\n```"},
 		},
 		"a replacement stays in the file named": {
 			"Replace colour with color in a.txt", files{"a.txt": "colour\n", "b.txt": "colour\n"}, files{"a.txt": "color\n", "b.txt": "colour\n"}, nil,
@@ -230,13 +288,22 @@ func TestCommands(t *testing.T) {
 	for request, want := range map[string]string{
 		"What does `ls -l` print?":                        "ls -l",
 		"Run python3 tool.py --all and tell me the total": "python3 tool.py --all",
-		"run tool.py":               "python3 tool.py",
-		"Are the tests passing?":    "python3 -B -m unittest",
-		"Delete old.txt":            "rm old.txt",
-		"Rename old.txt to new.txt": "mv -n old.txt new.txt",
+		"run tool.py":                                "python3 tool.py",
+		"Are the tests passing?":                     "python3 -B -m unittest",
+		"Run node a.js 1 and then node a.js 2":       "node a.js 1; node a.js 2",
+		"Run tool.py with 20 and then with 7":        "python3 tool.py 20; python3 tool.py 7",
+		"Run tool.py on old.txt":                     "python3 tool.py old.txt",
+		"sh check.sh rejects old.txt. Run it.":       "sh check.sh",
+		"Rename test_a to test_b, then run the test": "python3 -B -m unittest",
+		"tool.py no longer reads it. Delete old.txt": "rm old.txt",
+		"Delete old.txt and tool.py, please":         "rm old.txt tool.py",
+		"Remove old.txt and x.txt from tool.py":      "",
+		"Remove console.log, in tool.py":             "",
+		"Delete old.txt":                             "rm old.txt",
+		"Rename old.txt to new.txt":                  "mv -n old.txt new.txt",
 	} {
 		host := &fakeHost{files: files{"tool.py": "print(1)\n", "test_tool.py": "import unittest\ndef test_a(): pass\n", "old.txt": "x\n"}}
-		if host.solve(t, request); !slices.Equal(host.commands, []string{want}) {
+		if host.solve(t, request); strings.Join(host.commands, "; ") != want {
 			t.Errorf("%q ran %q, want %q", request, host.commands, want)
 		}
 	}
@@ -268,6 +335,56 @@ func TestRepairTakesBackFixesThatDoNotWork(t *testing.T) {
 	before := maps.Clone(host.files)
 	if closing := host.solve(t, "Make the tests pass"); !closing.Failed || !maps.Equal(host.files, before) || strings.Contains(closing.Report, "Changed") {
 		t.Errorf("%+v\n%q", closing, host.files)
+	}
+}
+
+func TestSlipsAreReversedOnlyWhenNobodyHasToApproveThem(t *testing.T) {
+	for _, unattended := range []bool{true, false} {
+		host := failingProject()
+		closing, err := Solve(Job{Request: "Make the tests pass", Room: 700, Unattended: unattended}, host)
+		if err != nil || closing.Failed == unattended || strings.Contains(host.files["calc.py"], "a + b") != unattended {
+			t.Errorf("unattended %v: %+v, %v", unattended, closing, err)
+		}
+	}
+}
+
+func TestAFixThatMendsSomeTestsIsKept(t *testing.T) {
+	host := failingProject("def add(a, b):\n    return a + b", "def neg(a):\n    return 0 - a")
+	host.files["test_calc.py"] += "\n\ndef test_neg():\n    assert neg(1) == -1\n"
+	host.shell = func(h *fakeHost, _ string) (output string, ok bool) {
+		for _, test := range [][2]string{{"test_add", "a + b"}, {"test_neg", "0 - a"}} {
+			if !strings.Contains(h.files["calc.py"], test[1]) {
+				output += "FAIL: " + test[0] + "\n"
+			}
+		}
+		return output, output == ""
+	}
+	if closing := host.solve(t, "Make the tests pass"); closing.Failed || len(host.replies) > 0 {
+		t.Errorf("%+v\n%s", closing, host.files["calc.py"])
+	}
+}
+
+func TestOnlyAFunctionWithoutEffectsIsCalledForAnAnswer(t *testing.T) {
+	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` returns `5`.", "    return purge(n)\n": ""} {
+		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
+		if closing := host.solve(t, "What does step return for 4?"); closing.Report != want || (len(host.commands) == 0) != (want == "") {
+			t.Errorf("%q: %+v after %q", body, closing, host.commands)
+		}
+	}
+}
+
+func TestAnAnswerIsTracedToTheValue(t *testing.T) {
+	host := &fakeHost{files: files{"a.py": "from b import PAUSE\n\nsleep(PAUSE)  # search delay\n", "b.py": "OTHER = 1\nPAUSE = 275\n"}}
+	got := host.solve(t, "Where does the search delay come from?").Sources("From PAUSE.")
+	if want := "    a.py:3  sleep(PAUSE)  # search delay\n    b.py:2  PAUSE = 275"; got != want {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
+
+func TestATableIsShownAsItsLabelledRow(t *testing.T) {
+	host := &fakeHost{files: files{"rota.csv": "week,backup\n13,Luis\n14,Mei\n"}}
+	if got := host.solve(t, "Who is the backup in week 14?").Question; !strings.Contains(got, "week: 14, backup: Mei") || strings.Contains(got, "Luis") {
+		t.Error(got)
 	}
 }
 

@@ -1,6 +1,7 @@
 // Package guided leads a tiny model through a request, one easy question at a time. Heddle finds the files,
 // narrows the choices and checks the results; the model only picks from a list or writes a short fenced text.
-// Everything that touches the project is an ordinary tool call.
+// Everything that touches the project is an ordinary tool call. The subpackages are pure: english reads the request,
+// source reads files, amend works out new texts, and words serves them all.
 package guided
 
 import (
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/words"
 	"heddle/internal/chat"
 )
 
@@ -25,6 +28,8 @@ type Job struct {
 	Room int
 	// ReadOnly turns every request into a question.
 	ReadOnly bool
+	// Unattended says that edits and commands need no approval, so that many cheap tries trouble nobody.
+	Unattended bool
 }
 
 // Host is the agent, as far as a job needs it.
@@ -33,7 +38,7 @@ type Host interface {
 	Ask(question Question) (text string, cut bool, err error)
 	// Call runs a tool through the agent's pipeline.
 	Call(name string, args ...chat.Field) (chat.Result, error)
-	// Files lists the project, and Read returns a file that the model may see unasked.
+	// Files lists the project in sorted order, and Read returns a file that the model may see unasked.
 	Files() []string
 	Read(path string) (text string, ok bool)
 	// Syntax describes what is malformed in a file's text, if anything.
@@ -80,12 +85,17 @@ type solver struct {
 	project *project
 	request request
 	// runs are the commands whose outcome the user is to hear of.
-	runs    []*run
-	changed []string
-	report  []string
-	failed  bool
+	runs             []*run
+	listedBeforeRuns []string
+	changed          []string
+	report           []string
+	failed           bool
+	// brokenCalls is a check that failed because a function's parameters were changed.
+	brokenCalls *run
 	// goal is the file written last.
 	goal *goal
+	// written counts the tokens that the model has written.
+	written int
 	// guessed says that only the model took the request for a change.
 	guessed bool
 	// offersRefused says that the user turned down a command that Heddle thought of.
@@ -112,12 +122,15 @@ func (s *solver) solve() (Closing, error) {
 	if err != nil {
 		return Closing{}, err
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		switch step.kind {
-		case running:
+		case english.Running:
 			err = s.runStep(step)
-		case changing:
+		case english.Changing:
 			err = s.change(step)
+			if err == nil && s.brokenCalls != nil && (i+1 == len(steps) || steps[i+1].kind != english.Changing) {
+				err = s.mendCalls(step)
+			}
 		}
 		if err != nil {
 			return Closing{}, err
@@ -132,7 +145,7 @@ func (s *solver) solve() (Closing, error) {
 		return s.answer()
 	}
 	stranded := s.failed && len(s.changed) == 0 // asked about work that was not done, a model makes it up
-	if len(steps) == 0 || !stranded && slices.ContainsFunc(steps, func(step step) bool { return step.kind == asking }) {
+	if len(steps) == 0 || !stranded && slices.ContainsFunc(steps, func(step step) bool { return step.kind == english.Asking }) {
 		return s.answer()
 	}
 	return Closing{Report: s.account(), Failed: s.failed}, nil
@@ -146,7 +159,7 @@ func (s *solver) account(more ...string) string {
 	}
 	lines = append(lines, s.report...)
 	for _, r := range s.runs {
-		lines = appendNew(lines, r.quote())
+		lines = words.AppendNew(lines, r.quote())
 	}
 	return strings.Join(append(lines, more...), "\n\n")
 }
@@ -177,13 +190,19 @@ func fields(pairs ...string) []chat.Field {
 	return args
 }
 
+func (s *solver) ask(question Question) (text string, cut bool, err error) {
+	text, cut, err = s.host.Ask(question)
+	s.written += s.host.Tokens(text)
+	return text, cut, err
+}
+
 // choose has the model pick one of several answers. Not every server enforces the list, so the first is the default.
 func (s *solver) choose(messages []chat.Message, choices []string) (string, error) {
 	if len(choices) == 1 {
 		return choices[0], nil
 	}
 	const longestChoice = 60
-	text, _, err := s.host.Ask(Question{Messages: messages, Choices: choices, Tokens: longestChoice})
+	text, _, err := s.ask(Question{Messages: messages, Choices: choices, Tokens: longestChoice})
 	best := ""
 	for _, choice := range choices {
 		if strings.Contains(text, choice) && len(choice) > len(best) {

@@ -4,17 +4,26 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 )
 
 // script is the program that a step is about: the one named, the one just written, or the only likely one.
 func (s *solver) script(st step) string {
 	named, _ := s.project.named(st.text)
 	ordered, _ := s.project.named(st.order)
-	checks := aboutTests(st.order) || aboutBuild(st.order)
+	checks := english.AboutTests(st.order) || english.AboutBuild(st.order)
 	if checks {
-		named = slices.DeleteFunc(named, func(name string) bool { return !testPath(name) })
-	} else if len(s.changed) == 1 {
-		named = append(named, s.changed...)
+		named = slices.DeleteFunc(named, func(name string) bool { return !source.TestPath(name) })
+	} else {
+		for _, f := range s.open(slices.Concat(s.changed, s.request.all().files)) {
+			if f.RunsByItself() {
+				named = append(named, f.Path)
+			}
+		}
+		named = append(named, s.changed[:min(len(s.changed), 1)]...)
 	}
 	for _, name := range slices.Concat(ordered, named) {
 		if s.launcher(name) != "" {
@@ -24,40 +33,33 @@ func (s *solver) script(st step) string {
 	if checks {
 		return ""
 	}
-	var programs []*file
+	var programs []*source.File
 	for _, f := range s.project.searchable() {
-		if s.launcher(f.path) != "" && !f.isTest() {
+		if s.launcher(f.Path) != "" && !f.IsTest() {
 			programs = append(programs, f)
 		}
 	}
 	for _, f := range programs {
-		if base := strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)); len(programs) == 1 || stems(st.order)[stem(base)] {
-			return f.path
+		if base := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)); len(programs) == 1 || words.Stems(st.order)[words.Stem(base)] {
+			return f.Path
 		}
 	}
-	if programs = slices.DeleteFunc(programs, func(f *file) bool { return !f.runsByItself() }); len(programs) == 1 {
-		return programs[0].path
+	if programs = slices.DeleteFunc(programs, func(f *source.File) bool { return !f.RunsByItself() }); len(programs) == 1 {
+		return programs[0].Path
 	}
 	return ""
 }
 
-var entryPoint = matcher(`(?m)^(#!|func main\(|if __name__|print\(|console\.log\(|main\()`)
-
-// runsByItself tells a program from a module that only defines things.
-func (f *file) runsByItself() bool {
-	return entryPoint(f.text)
-}
-
 // launcher is the usual command for a file, or empty if it is no program.
 func (s *solver) launcher(name string) string {
-	switch languageOf(name) {
-	case python:
+	switch source.LanguageOf(name) {
+	case source.Python:
 		return s.python() + " " + shellWord(name)
-	case javascript:
+	case source.JavaScript:
 		return "node " + shellWord(name)
-	case shell:
+	case source.Shell:
 		return "bash " + shellWord(name)
-	case golang:
+	case source.Go:
 		if !strings.Contains(s.textOf(name), "func main(") {
 			return ""
 		}
@@ -78,7 +80,7 @@ func (s *solver) python() string {
 	return "python"
 }
 
-var plainWord = matcher(`^[\w.][\w./-]*$`)
+var plainWord = words.Matcher(`^[\w.][\w./-]*$`)
 
 func shellWord(name string) string {
 	if plainWord(name) {
@@ -91,9 +93,9 @@ func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'",
 
 // testCommand is how this project's tests are run, or empty if it has none.
 func (s *solver) testCommand() string {
-	var tests []*file
+	var tests []*source.File
 	for _, f := range s.project.searchable() {
-		if f.isTest() && f.isCode() && !blank(f.text) {
+		if f.IsTest() && f.IsCode() && !source.Blank(f.Text) {
 			tests = append(tests, f)
 		}
 	}
@@ -108,17 +110,17 @@ func (s *solver) testCommand() string {
 		return "cargo test"
 	case len(tests) == 0:
 		return ""
-	case tests[0].language() == javascript && len(tests) > 1:
+	case tests[0].Language() == source.JavaScript && len(tests) > 1:
 		return "node --test"
-	case tests[0].language() != python || !strings.Contains(tests[0].text, "def test"):
-		return s.launcher(tests[0].path)
-	case strings.Contains(tests[0].text, "unittest"):
-		if folder := path.Dir(tests[0].path); folder != "." && !s.project.has(folder+"/__init__.py") {
+	case tests[0].Language() != source.Python || !strings.Contains(tests[0].Text, "def test"):
+		return s.launcher(tests[0].Path)
+	case strings.Contains(tests[0].Text, "unittest"):
+		if folder := path.Dir(tests[0].Path); folder != "." && !s.project.has(folder+"/__init__.py") {
 			return s.python() + " -B -m unittest discover -s " + shellWord(folder)
 		}
 		return s.python() + " -B -m unittest"
-	case strings.Contains(tests[0].text, "__main__"):
-		return s.launcher(tests[0].path)
+	case strings.Contains(tests[0].Text, "__main__"):
+		return s.launcher(tests[0].Path)
 	}
 	return s.python() + " -B -m pytest -q --tb=short -p no:cacheprovider"
 }

@@ -4,9 +4,10 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-)
 
-var importLine = matcher(`\b(import|require|from|source|include)\b`)
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
 
 // move renames a file, and then the imports and links that name it.
 func (s *solver) move(from, to string) error {
@@ -23,34 +24,28 @@ func (s *solver) move(from, to string) error {
 	if folder := path.Dir(to); folder != path.Dir(from) && folder != "." {
 		command = "mkdir -p " + shellWord(folder) + " && " + command
 	}
-	ran, err := s.execute(command)
-	if err != nil {
+	if err := s.doQuietly(command, "Moved `"+from+"` to `"+to+"`."); err != nil || s.failed {
 		return err
 	}
-	if ran.failed {
-		s.giveUp("%s", ran.quote())
-		return nil
-	}
-	s.report = append(s.report, "Moved `"+from+"` to `"+to+"`.")
 	old, replacement := path.Base(from), path.Base(to)
 	oldModule, newModule := strings.TrimSuffix(old, path.Ext(old)), strings.TrimSuffix(replacement, path.Ext(replacement))
-	return s.replaceIn(s.project.searchable(), func(f *file) string {
-		text := replaceWord(replaceWord(f.text, from, to), old, replacement)
-		if f.language() != languageOf(from) || !f.isCode() || f.language() == golang {
+	return s.replaceIn(s.project.searchable(), func(f *source.File) string {
+		text := words.Replace(words.Replace(f.Text, from, to), old, replacement)
+		if f.Language() != source.LanguageOf(from) || !f.IsCode() || f.Language() == source.Go {
 			return text
 		}
 		lines := strings.Split(text, "\n")
-		qualified := f.language() == python && strings.Contains(text, "import "+oldModule)
+		qualified := f.Language() == source.Python && strings.Contains(text, "import "+oldModule)
 		for i, line := range lines {
 			switch {
-			case f.language() == javascript && importLine(line):
-				lines[i] = replaceWord(line, "/"+oldModule, "/"+newModule)
-			case importLine(line) && qualified:
-				lines[i] = replaceWord(line, oldModule, newModule)
-			case importLine(line):
-				lines[i] = replaceWord(line, oldModule+" import", newModule+" import")
+			case f.Language() == source.JavaScript && source.ImportLine(line):
+				lines[i] = words.Replace(line, "/"+oldModule, "/"+newModule)
+			case source.ImportLine(line) && qualified:
+				lines[i] = words.Replace(line, oldModule, newModule)
+			case source.ImportLine(line):
+				lines[i] = words.Replace(line, oldModule+" import", newModule+" import")
 			case qualified:
-				lines[i] = replaceWord(line, oldModule+".", newModule+".")
+				lines[i] = words.Replace(line, oldModule+".", newModule+".")
 			}
 		}
 		return strings.Join(lines, "\n")

@@ -5,48 +5,52 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 )
 
 var (
-	renaming = matcher(`(?i)\b(renam\w+|rebrand\w*|replace|(be|is now|are now) (called|named)|call it|name it|is an? (\w+ ){1,2}name|(better|new) name|the name of|call the|change the (key|variable|function|class|method|field|type|word|name)|misspel\w+)\b` +
-		`|\bmove (it|the file|\S+\.\w+) (to|into)\b`)
-	// farReaching also fits other changes, so it speaks for a renaming only to a name that the project lacks.
-	farReaching = matcher(`(?i)\b(everywhere|wherever|throughout|across|callers|call sites|becom\w+|all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference))\b`)
-	connectives = wordSet(`becomes becoming become to with into as called named be now -> => → it`)
-	renameVerbs = wordSet(`rename renamed replace change call`)
-	setsValue   = matcher(`(?i)\b(set|default|value)\b`)
-	nameToken   = pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
-	fillerWords = wordSet(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
+	connectives = words.Set(`becomes becoming become to with into as called named be now -> => → it`)
+	renameVerbs = words.Set(`rename renamed replace change call`)
+	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
+	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
+	fillerWords = words.Set(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 )
 
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := s.nameTokens(text)
-	if (addsName().MatchString(text) || wantsNew(text)) && !slices.ContainsFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] && token != "call" }) {
+	if (english.AddsName().MatchString(text) || wantsNew(text)) && !slices.ContainsFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) && token != "call" }) {
 		return "", "" // in "add a file, to be called x", x is nothing's new name
 	}
 	wording := renameWording{
-		said:    renaming(text),
-		implied: farReaching(text) && !addsName().MatchString(text) && !setsValue(text),
+		said:    english.Renaming(text),
+		implied: english.FarReaching(text) && !english.AddsName().MatchString(text) && !setsValue(text),
 	}
 	// The old name is most often the first one after the verb.
-	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs()[strings.ToLower(token)] })
+	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
 	for object >= 0 && object < len(tokens) && ordinary(tokens[object]) {
 		object++
 	}
 	best := 0
 	for i := 1; i < len(tokens); i++ {
-		to, joined := unquoted(tokens[i]), connectives()[strings.ToLower(tokens[i-1])]
-		if ordinary(tokens[i]) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !codeLike(to) && i < len(tokens)-1) {
+		to, joined := words.Unquoted(tokens[i]), connectives(strings.ToLower(tokens[i-1]))
+		if ordinary(tokens[i]) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !words.CodeLike(to) && i < len(tokens)-1) {
 			continue
 		}
 		for j := i - 1; j >= 0; j-- {
-			from := unquoted(tokens[j])
+			from := words.Unquoted(tokens[j])
 			if ordinary(tokens[j]) || from == to || !s.renames(wording, tokens, j, i) {
 				continue
 			}
-			if score := prominence(tokens, j, object) + distinction(tokens[i]); score > best {
+			score := prominence(tokens, j, object) + distinction(tokens[i])
+			if joined {
+				score++
+			}
+			if score > best {
 				old, replacement, best = from, to, score
 			}
 		}
@@ -55,24 +59,35 @@ func (s *solver) renamed(text string) (old, replacement string) {
 }
 
 var (
-	newThenOld = pattern(`(?i)\b(called|named|use|be|now) (\S+?),? (?:instead of|rather than|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
-	memberKind = wordSet(`field method property attribute key parameter argument option constant`)
+	newThenOld = words.Pattern(`(?i)\b(called|named|use|be|now) (\S+?),? (?:instead of|rather than|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
+	memberKind = words.Set(`field method property attribute key parameter argument option constant`)
 )
 
 // nameTokens splits a request into words, with an old name before its new one and members without their owners.
 func (s *solver) nameTokens(text string) []string {
 	tokens := nameToken().FindAllString(newThenOld().ReplaceAllString(text, "$3 $1 $2"), -1)
+	for i := len(tokens) - 1; i > 0; i-- { // "Oak Room" is one name
+		if isProperNoun(tokens[i]) && isProperNoun(tokens[i-1]) && strings.Contains(text, " "+tokens[i-1]+" "+tokens[i]) {
+			tokens = slices.Replace(tokens, i-1, i+1, tokens[i-1]+" "+tokens[i])
+		}
+	}
 	for i, token := range tokens {
-		owner, member, dotted := strings.Cut(unquoted(token), ".")
-		isPath := fileName(unquoted(token)) || strings.ContainsAny(member, "./@ ")
+		owner, member, dotted := strings.Cut(words.Unquoted(token), ".")
+		isPath := fileName(words.Unquoted(token)) || strings.ContainsAny(member, "./@ ")
 		switch {
-		case dotted && !isPath && slices.ContainsFunc(s.project.searchable(), func(f *file) bool { return defines(f, owner) }):
+		case dotted && !isPath && slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return source.Defines(f, owner) }):
 			tokens[i] = "`" + member + "`"
-		case i+2 < len(tokens) && (memberKind()[tokens[i+1]] || tokens[i+1] == "s") && !ordinary(tokens[i+2]) && !ordinary(token) && !renameVerbs()[strings.ToLower(token)]:
+		case i+2 < len(tokens) && (memberKind(tokens[i+1]) || tokens[i+1] == "s") && !ordinary(tokens[i+2]) && !ordinary(token) && !renameVerbs(strings.ToLower(token)):
 			tokens[i] = "the" // "the Book field Writer"
 		}
 	}
 	return tokens
+}
+
+var capitalised = words.Matcher(`^\p{Lu}\p{Ll}+( |$)`)
+
+func isProperNoun(token string) bool {
+	return capitalised(token) && !ordinary(token) && !renameVerbs(strings.ToLower(token))
 }
 
 // prominence is how likely a token is to be the old name, by its spelling and its place.
@@ -92,17 +107,20 @@ type renameWording struct{ said, implied bool }
 
 // renames reports whether two of a request's tokens can be an old name and its new one.
 func (s *solver) renames(wording renameWording, tokens []string, old, next int) bool {
-	from, to, connective := unquoted(tokens[old]), unquoted(tokens[next]), strings.ToLower(tokens[next-1])
+	from, to, connective := words.Unquoted(tokens[old]), words.Unquoted(tokens[next]), strings.ToLower(tokens[next-1])
 	isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
 	switch {
 	case isFile != (fileName(to) || strings.HasSuffix(to, "/")):
 		return false
 	case isFile:
-		return wording.said && connectives()[connective]
+		return wording.said && connectives(connective)
 	case !interchangeable(from, tokens[next], tokens[next+1:]) || !s.occurs(from):
 		return false
-	case !connectives()[connective]:
+	case !connectives(connective):
 		return !s.occurs(to)
+	}
+	if !wording.said && old > 0 && (tokens[old-1] == "for" || tokens[old-1] == "of") {
+		return false // "the JSON key for Size should be size_cm"
 	}
 	bothQuoted := from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
 	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.occurs(to) || distinction(tokens[old]) == 2)
@@ -111,35 +129,33 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 // respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.
 func respelled(from, to, connective string) bool {
 	const slip = 2
-	if !codeLike(from) || !codeLike(to) || strings.ContainsAny(from+to, "./: ") {
+	if !words.CodeLike(from) || !words.CodeLike(to) || strings.ContainsAny(from+to, "./: ") {
 		return false
 	}
 	return connective == "->" || connective == "=>" || connective == "→" || levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(to)) <= slip ||
-		from != strings.ToUpper(from) && to != strings.ToUpper(to) && slices.ContainsFunc(keywords(from), func(part string) bool { return stems(to)[part] })
+		from != strings.ToUpper(from) && to != strings.ToUpper(to) && slices.ContainsFunc(words.Keywords(from), func(part string) bool { return words.Stems(to)[part] })
 }
 
 var (
-	valueWords = wordSet(`true false on off yes none null nil zero`)
-	endsAName  = wordSet(`in everywhere across throughout and then but instead please so wherever because including it the update change fix keep make`)
+	valueWords = words.Set(`true false on off yes none null nil zero`)
+	endsAName  = words.Set(`in everywhere across throughout and then but instead please so wherever because including it the update change fix keep make`)
 )
 
 // interchangeable tells "rename size to length" from "set size to 5" and "replace the loop with built-in calls".
 func interchangeable(from, to string, rest []string) bool {
 	numeric := func(word string) bool { return strings.TrimLeft(word, "v0123456789") != strings.TrimLeft(word, "v") }
-	return numeric(from) == numeric(unquoted(to)) && !valueWords()[strings.ToLower(to)] &&
-		(distinction(to) > 0 || len(rest) == 0 || endsAName()[strings.ToLower(rest[0])] || distinction(rest[0]) == 1)
+	return numeric(from) == numeric(words.Unquoted(to)) && !valueWords(strings.ToLower(to)) &&
+		(distinction(to) > 0 || len(rest) == 0 || endsAName(strings.ToLower(rest[0])) || distinction(rest[0]) == 1)
 }
 
 func ordinary(token string) bool {
-	return !codeLike(token) && (stopWords()[strings.ToLower(token)] || fillerWords()[strings.ToLower(token)] || connectives()[token])
+	return !words.CodeLike(token) && (words.Common(strings.ToLower(token)) || fillerWords(strings.ToLower(token)) || connectives(token))
 }
-
-func unquoted(token string) string { return strings.TrimSuffix(strings.Trim(token, "`\"'"), "()") }
 
 // distinction is how unlike an ordinary word a token looks.
 func distinction(token string) int {
 	switch {
-	case unquoted(token) != token, codeLike(token), strings.ContainsAny(token, "./-"):
+	case words.Unquoted(token) != token, words.CodeLike(token), strings.ContainsAny(token, "./-"):
 		return 2
 	case strings.ToLower(token) != token:
 		return 1
@@ -148,5 +164,5 @@ func distinction(token string) int {
 }
 
 func (s *solver) occurs(word string) bool {
-	return slices.ContainsFunc(s.project.searchable(), func(f *file) bool { return hasWord(f.text, word) })
+	return slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return words.Has(f.Text, word) })
 }

@@ -4,59 +4,61 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/words"
 	"heddle/prompt"
 )
 
 var (
 	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
-	aboutOutcome = matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b` +
+	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
-	aboutOutput = matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get)\b`)
-	asksWhy     = matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would)\b`)
-	aProgram    = matcher(`(?i)\b(script|program)\b`)
-	toMe        = pattern(`(?i)\b(give|show|get) me\b`)
+	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get)\b`)
+	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would)\b`)
+	aProgram    = words.Matcher(`(?i)\b(script|program)\b`)
+	toMe        = words.Pattern(`(?i)\b(give|show|get) me\b`)
 )
 
 // plan turns the request into steps. Where its wording leaves the kind of step open, the model picks.
 func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
-	readOnly := s.ReadOnly || handsOff(r.text) && !r.has(changing)
-	if !r.has(changing) {
+	readOnly := s.ReadOnly || english.HandsOff(r.text) && !r.has(english.Changing)
+	if !r.has(english.Changing) {
 		if err := s.resolve(readOnly); err != nil {
 			return nil, err
 		}
 	}
-	for i, c := range r.clauses { // beside a plain order, "use x" is one too, and so is one with a value
-		vague := c.kind == wishing && mayOrderChange(c.text) || c.kind == requesting && strings.ContainsAny(c.text, "0123456789")
-		if vague && r.has(changing) {
-			r.clauses[i].kind = changing
+	for i, c := range r.clauses { // beside a plain order, "use x" is one too, and so is one with a value or a file
+		vague := c.Kind == english.Wishing && english.MayOrderChange(c.Text) || c.Kind == english.Requesting && (strings.ContainsAny(c.Text, "0123456789") || len(c.files) > 0)
+		if vague && r.has(english.Changing) {
+			r.clauses[i].Kind = english.Changing
 		}
 	}
-	steps := group(r.clauses)
+	steps := s.group(r.clauses)
 	lastChange := -1
 	for i, st := range steps {
-		if st.kind == changing {
+		if st.kind == english.Changing {
 			lastChange = i
 		}
 	}
 	switch {
 	case readOnly && lastChange >= 0:
-		whole.kind = asking
+		whole.kind = english.Asking
 		return []step{whole}, nil
 	case lastChange >= 0:
 		// A question ahead of a change, such as "find out why", is a way to the change and needs no answer.
-		ahead := slices.DeleteFunc(slices.Clone(steps[:lastChange]), func(st step) bool { return st.kind == asking })
+		ahead := slices.DeleteFunc(slices.Clone(steps[:lastChange]), func(st step) bool { return st.kind == english.Asking })
 		return append(ahead, steps[lastChange:]...), nil
-	case !r.has(running) && s.needsRunning(whole):
-		whole.kind = running
+	case !r.has(english.Running) && s.needsRunning(whole):
+		whole.kind = english.Running
 		return append([]step{whole}, steps...), nil
 	}
 	return steps, nil
 }
 
 func (s *solver) needsRunning(question step) bool {
-	if asksWhere(question.text) && !aboutTests(question.text) || asksWhy(question.text) {
+	if asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
 		return false
 	}
 	return aboutOutcome(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
@@ -72,35 +74,35 @@ func (s *solver) runnable(st step) bool {
 // failing that, a plain question or command stands; and for the rest the model picks.
 func (s *solver) resolve(readOnly bool) error {
 	r := s.request
-	open := slices.IndexFunc(r.clauses, func(c clause) bool { return c.kind == requesting })
+	open := slices.IndexFunc(r.clauses, func(c clause) bool { return c.Kind == english.Requesting })
 	if open < 0 {
-		open = slices.IndexFunc(r.clauses, func(c clause) bool { return c.kind == wishing })
+		open = slices.IndexFunc(r.clauses, func(c clause) bool { return c.Kind == english.Wishing })
 	}
-	decided := r.has(asking) || r.has(running)
+	decided := r.has(english.Asking) || r.has(english.Running)
 	if open < 0 && decided || len(r.clauses) == 0 {
 		return nil
 	}
 	c := &r.clauses[max(open, 0)]
 	old, _ := s.renamed(r.text)
-	namesNew := old != "" || len(c.fresh) > 0 || s.unheardOf(c.text) != ""
+	namesNew := old != "" || len(c.fresh) > 0 || s.unheardOf(c.Text) != ""
 	// "Double the rate, then run it" has a step before the one that is plain.
-	comesFirst := open == 0 && r.has(running) && (c.kind == requesting || namesNew)
+	comesFirst := open == 0 && r.has(english.Running) && (c.Kind == english.Requesting || namesNew)
 	subject := r.text
 	switch {
-	case decided && len(c.fresh) == 0 && (readOnly || !comesFirst) && (r.has(asking) || c.kind == requesting):
+	case decided && len(c.fresh) == 0 && (readOnly || !comesFirst) && (r.has(english.Asking) || c.Kind == english.Requesting):
 		return nil
-	case !readOnly && (c.kind == wishing || namesNew && (open >= 0 || old != "" || len(c.fresh) > 0) || aboutFailure(r.text) || aboutBug(r.text)):
-		c.kind = changing
+	case !readOnly && (c.Kind == english.Wishing || namesNew && (open >= 0 || old != "" || len(c.fresh) > 0) || english.AboutFailure(r.text) || english.AboutBug(r.text)):
+		c.Kind = english.Changing
 		return nil
 	case comesFirst:
-		subject = c.text
+		subject = c.Text
 	}
-	kinds := map[string]kind{prompt.StepAnswer: asking, prompt.StepRun: running, prompt.StepChange: changing}
+	kinds := map[string]english.Kind{prompt.StepAnswer: english.Asking, prompt.StepRun: english.Running, prompt.StepChange: english.Changing}
 	choices := []string{prompt.StepAnswer, prompt.StepChange}
 	if whole := r.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" && !decided {
 		choices = append(choices, prompt.StepRun)
 	}
 	choice, err := s.choose(prompt.PickStep(strings.TrimSpace(subject)), choices)
-	c.kind, s.guessed = kinds[choice], choice == prompt.StepChange
+	c.Kind, s.guessed = kinds[choice], choice == prompt.StepChange
 	return err
 }

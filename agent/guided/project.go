@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 )
 
 // Bounds on what is searched for likely files. A file that the request names is read whatever they say.
@@ -15,40 +18,27 @@ const (
 // project is the files that a job can see. It lists and reads them when first asked.
 type project struct {
 	host  Host
-	files map[string]*file
+	files map[string]*source.File
 	// listed and searched are nil until they are needed.
 	listed   []string
-	searched []*file
+	searched []*source.File
 }
-
-// file is a text file as it stands now.
-type file struct {
-	path, text string
-	lines      []string
-	// split caches the blocks.
-	split []block
-}
-
-func newFile(path, text string) *file { return &file{path: path, text: text, lines: splitLines(text)} }
 
 var (
-	testPath      = matcher(`(?i)(^|/)(tests?|__tests__|spec)/|(^|[/_.-])(tests?|spec)[_.-][^/]*$`)
-	generatedPath = matcher(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
-	documentNames = wordSet(`readme changelog license licence makefile dockerfile contributing`)
+	generatedPath = words.Matcher(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
+	documentNames = words.Set(`readme changelog license licence makefile dockerfile contributing`)
 )
 
-func (f *file) isTest() bool { return testPath(f.path) }
-
 func gather(host Host) *project {
-	return &project{host: host, files: map[string]*file{}}
+	return &project{host: host, files: map[string]*source.File{}}
 }
 
 // file returns a file, or nil when it is missing, secret or not text.
-func (p *project) file(name string) *file {
+func (p *project) file(name string) *source.File {
 	if _, known := p.files[name]; !known {
 		p.files[name] = nil
 		if text, ok := p.host.Read(name); ok {
-			p.files[name] = newFile(name, text)
+			p.files[name] = source.New(name, text)
 		}
 	}
 	return p.files[name]
@@ -76,23 +66,23 @@ func (p *project) forgetAll() {
 }
 
 // searchable returns the files in which to look for a request's words. The caller may change the slice.
-func (p *project) searchable() []*file {
+func (p *project) searchable() []*source.File {
 	if p.searched == nil {
 		p.searched = p.readSearchable()
 	}
 	return slices.Clone(p.searched)
 }
 
-func (p *project) readSearchable() []*file {
-	var files []*file
+func (p *project) readSearchable() []*source.File {
+	var files []*source.File
 	total := 0
 	for _, name := range p.paths() {
 		if generatedPath(name) {
 			continue
 		}
-		if f := p.file(name); f != nil && len(f.text) <= maxSearchedFile {
+		if f := p.file(name); f != nil && len(f.Text) <= maxSearchedFile {
 			files = append(files, f)
-			if total += len(f.text); total > maxSearchedBytes {
+			if total += len(f.Text); total > maxSearchedBytes {
 				break
 			}
 		}
@@ -102,7 +92,7 @@ func (p *project) readSearchable() []*file {
 
 // lookUp returns the shortest path that ends in a name. "README" finds README.md.
 func (p *project) lookUp(name string) string {
-	bare := documentNames()[strings.ToLower(name)]
+	bare := documentNames(strings.ToLower(name))
 	if !bare && !strings.ContainsAny(name, "./") && name != strings.ToUpper(name) {
 		return ""
 	}
@@ -120,7 +110,7 @@ func (p *project) lookUp(name string) string {
 
 func (s *solver) textOf(name string) string {
 	if f := s.project.file(name); f != nil {
-		return f.text
+		return f.Text
 	}
 	return ""
 }
@@ -138,7 +128,7 @@ func (p *project) filesIn(folder string) []string {
 // folderIn returns the project's folder that a text names, if any.
 func (p *project) folderIn(text string) string {
 	best := ""
-	for _, token := range tokenPattern().FindAllString(text, -1) {
+	for _, token := range words.Tokens(text) {
 		token = strings.Trim(strings.TrimPrefix(token, "./"), "/")
 		for _, name := range p.paths() {
 			if folder := path.Dir(name); (folder == token || strings.HasSuffix(folder, "/"+token)) && len(folder) > len(best) {

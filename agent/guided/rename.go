@@ -2,14 +2,16 @@ package guided
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/amend"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/internal/chat"
 )
 
-var everywhere = matcher(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
+var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
@@ -22,80 +24,39 @@ func (s *solver) rename(st step) (done bool, err error) {
 	}
 	files := s.project.searchable()
 	if named := s.open(st.files); len(named) > 0 && !everywhere(st.text) &&
-		(hasWord(st.text, "only") || !slices.ContainsFunc(named, func(f *file) bool { return declares(f, old) })) {
+		(words.Has(st.text, "only") || !slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) })) {
 		files = named
 	}
-	change := func(f *file) string { return replaceWord(f.text, old, replacement) }
-	if at := slices.IndexFunc(files, func(f *file) bool { return !f.isTest() && defines(f, old) }); at >= 0 && old == strings.ToLower(old) && !codeLike(old) {
-		language := files[at].language()
-		change = func(f *file) string { return renameSymbol(f, language, old, replacement) }
+	change := func(f *source.File) string { return words.Replace(f.Text, old, replacement) }
+	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 && old == strings.ToLower(old) && !words.CodeLike(old) {
+		language := files[at].Language()
+		change = func(f *source.File) string { return amend.RenameSymbol(f, language, old, replacement) }
 	}
 	return true, s.replaceIn(files, change, old, replacement)
 }
 
-func defines(f *file, name string) bool {
-	return f.isCode() && hasWord(f.text, name) && slices.ContainsFunc(f.blocks(), func(b block) bool { return slices.Contains(b.names(), name) })
-}
-
 // declares reports whether a file may define a name that other files could use.
-func declares(f *file, name string) bool {
-	return defines(f, name) || f.isCode() && (codeLike(name) || strings.ToLower(name) != name)
-}
-
-var (
-	// notCode matches comments, strings and the module of a Python import.
-	notCode = map[string]func() *regexp.Regexp{
-		golang:     pattern("//.*|(?s:/\\*.*?\\*/)|\"(?:\\\\.|[^\"\\\\\n])*\"|`[^`]*`"),
-		javascript: pattern("//.*|(?s:/\\*.*?\\*/)|\"(?:\\\\.|[^\"\\\\\n])*\"|'(?:\\\\.|[^'\\\\\n])*'|`[^`]*`"),
-		python:     pattern(`#.*|(?s:""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?m:^\s*from [\w.]+)`),
-		shell:      pattern(`(?m:(?:^|\s)#.*)`),
-	}
-	// codeInText matches what is code although it stands in a string, a comment or a document.
-	codeInText = pattern("\\{[^{}\n]*\\}|`[^`\n]+`|\\w+\\(|^// \\w+")
-)
-
-// renameSymbol renames a function or variable whose name is also an English word, and leaves that word alone in text.
-func renameSymbol(f *file, language, old, replacement string) string {
-	inCode := func(text string) string { return replaceWord(text, old, replacement) }
-	inText := func(text string) string {
-		if len(text) > 1 && text[0] == '`' && f.isCode() { // a template or raw string, and no quoted code
-			return "`" + codeInText().ReplaceAllStringFunc(text[1:], inCode)
-		}
-		return codeInText().ReplaceAllStringFunc(text, inCode)
-	}
-	if f.language() != language {
-		return inText(f.text)
-	}
-	var out strings.Builder
-	from := 0
-	for _, span := range notCode[language]().FindAllStringIndex(f.text, -1) {
-		before, text := f.text[from:span[0]], f.text[span[0]:span[1]]
-		if line := f.text[strings.LastIndex(f.text[:span[0]], "\n")+1:]; strings.HasPrefix(line, "__all__") {
-			text = inCode(text)
-		}
-		out.WriteString(inCode(before) + inText(text))
-		from = span[1]
-	}
-	return out.String() + inCode(f.text[from:])
+func declares(f *source.File, name string) bool {
+	return source.Defines(f, name) || f.IsCode() && (words.CodeLike(name) || strings.ToLower(name) != name)
 }
 
 // replaceIn edits each file whose text a function changes, as one replacement where that comes to the same.
-func (s *solver) replaceIn(files []*file, change func(*file) string, old, replacement string) error {
+func (s *solver) replaceIn(files []*source.File, change func(*source.File) string, old, replacement string) error {
 	for _, f := range files {
 		after := change(f)
-		if after == f.text || s.request.protects(f.path) {
+		if after == f.Text || s.request.protects(f.Path) {
 			continue
 		}
-		if s.breaks(f.path, f.text, after) {
-			s.giveUp("`%s` is as it was, because replacing `%s` would break its syntax.", f.path, old)
+		if s.breaks(f.Path, f.Text, after) {
+			s.giveUp("`%s` is as it was, because replacing `%s` would break its syntax.", f.Path, old)
 			continue
 		}
 		var err error
-		if after == strings.ReplaceAll(f.text, old, replacement) {
-			args := append(fields("path", f.path, "old_string", old, "new_string", replacement), chat.Field{Name: "replace_all", Value: chat.JSON(true)})
-			err = s.apply(f.path, chat.EditFile, args)
+		if after == strings.ReplaceAll(f.Text, old, replacement) {
+			args := append(fields("path", f.Path, "old_string", old, "new_string", replacement), chat.Field{Name: "replace_all", Value: chat.JSON(true)})
+			err = s.apply(f.Path, chat.EditFile, args)
 		} else {
-			err = s.write(f.path, after)
+			err = s.write(f.Path, after)
 		}
 		if err != nil {
 			return err

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/words"
 )
 
 // request is a user's message, taken apart. The patterns read English; for the rest, the model picks the step.
@@ -12,35 +15,45 @@ type request struct {
 	clauses []clause
 }
 
-const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|env|go|h|html|ini|java|js|json|jsx|kt|lua|md|mjs|php|properties|py|rb|rs|rst|sh|sql|swift|toml|ts|tsv|tsx|txt|xml|yaml|yml`
+// clause is a part of a request, with the project's files that it names and the file names that do not exist yet.
+type clause struct {
+	english.Clause
+	files, fresh []string
+}
+
+const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|env|go|h|html|ini|java|jpg|js|json|jsx|kt|lua|md|mjs|pdf|php|png|properties|py|rb|rs|rst|sh|sql|svg|swift|toml|ts|tsv|tsx|txt|xml|yaml|yml`
 
 var (
-	fileName = matcher(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|Procfile|LICEN[CS]E|CODEOWNERS|AUTHORS|CONTRIBUTORS|NOTICE|VERSION)$`)
-	dotFile  = matcher(`(?i)^(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)$`)
-	notAFile = wordSet(`node.js next.js vue.js express.js process.env`)
+	fileName = words.Matcher(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|Procfile|LICEN[CS]E|CODEOWNERS|AUTHORS|VERSION)$`)
+	dotFile  = words.Matcher(`(?i)^(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)$`)
+	// shouted matches a name such as NOTICE, and no format such as JSON.
+	shouted  = words.Matcher(`^[A-Z][A-Z_]{5,}$`)
+	notAFile = words.Set(`node.js next.js vue.js express.js process.env`)
 )
 
 func (s *solver) parse(text string) request {
 	r := request{text: s.markCommands(text)}
-	r.clauses = clauses(r.text)
-	for i, c := range r.clauses {
-		r.clauses[i].files, r.clauses[i].fresh = s.project.named(c.text)
+	for _, c := range english.Clauses(r.text) {
+		files, fresh := s.project.named(c.Text)
+		r.clauses = append(r.clauses, clause{c, files, fresh})
 	}
 	return r
 }
 
 // named finds the file names in a text: those of the project, by any tail of their path, and new ones.
 func (p *project) named(text string) (files, fresh []string) {
-	for _, token := range slices.Concat(quotes(text), tokenPattern().FindAllString(text, -1)) {
+	for _, token := range slices.Concat(words.Quotes(text), words.Tokens(text)) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(token, "@"), "./"), ":")
 		if dotFile(name) {
 			name = "." + strings.ToLower(name)
+		} else if name == "__init__" && words.Has(text, "package") {
+			name += ".py"
 		}
 		switch found := p.lookUp(name); {
 		case found != "":
-			files = appendNew(files, found)
-		case fileName(name) && !notAFile()[strings.ToLower(name)] && !isExtension(name) && !strings.Contains(text, "("+name+")"):
-			fresh = appendNew(fresh, name)
+			files = words.AppendNew(files, found)
+		case fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
+			fresh = words.AppendNew(fresh, name)
 		}
 	}
 	return files, fresh
@@ -49,20 +62,34 @@ func (p *project) named(text string) (files, fresh []string) {
 // isExtension tells ".log" from ".babelrc".
 func isExtension(name string) bool { return name == path.Ext(name) && len(name) <= 5 && name != ".env" }
 
-func (r request) has(wanted kind) bool {
-	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.kind == wanted })
+func (r request) has(wanted english.Kind) bool {
+	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Kind == wanted })
 }
 
 // protects reports whether the request says to leave a file alone.
 func (r request) protects(name string) bool {
-	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.kind == forbidding && slices.Contains(c.files, name) })
+	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Kind == english.Forbidding && slices.Contains(c.files, name) })
+}
+
+// spared lists the keywords that a request uses only for what is to be left alone.
+func (r request) spared() []string {
+	var forbidden, rest string
+	for _, c := range r.clauses {
+		if c.Kind == english.Forbidding {
+			forbidden += c.Text + " "
+		} else {
+			rest += c.Text + " "
+		}
+	}
+	others := words.Stems(rest)
+	return slices.DeleteFunc(words.Keywords(forbidden), func(term string) bool { return others[term] })
 }
 
 // all is the whole request as one change.
 func (r request) all() step {
-	whole := step{kind: changing, text: r.text, order: r.text}
+	whole := step{kind: english.Changing, text: r.text, order: r.text}
 	for _, c := range r.clauses {
-		whole.files, whole.fresh = appendNew(whole.files, c.files...), appendNew(whole.fresh, c.fresh...)
+		whole.files, whole.fresh = words.AppendNew(whole.files, c.files...), words.AppendNew(whole.fresh, c.fresh...)
 	}
 	return whole
 }

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/internal/chat"
 )
 
@@ -12,22 +15,38 @@ import (
 type run struct {
 	command, output, exit string
 	failed                bool
+	// took includes any wait for approval.
+	took time.Duration
 }
 
-var exitNote = pattern(`\[exit \d+\]\s*$`)
+var exitNote = words.Pattern(`\[exit \d+\]\s*$`)
 
-func (s *solver) execute(command string) (*run, error) {
-	result, err := s.call(chat.Bash, "command", command)
+func (s *solver) execute(command string, more ...chat.Field) (*run, error) {
+	start := time.Now()
+	result, err := s.callWith(chat.Bash, append(fields("command", command), more...))
 	s.project.forgetAll()
 	output := strings.TrimRight(exitNote().ReplaceAllString(result.Text, ""), "\n")
-	return &run{command: command, output: output, exit: result.Summary, failed: result.Status != chat.OK}, err
+	return &run{command: command, output: output, exit: result.Summary, failed: result.Status != chat.OK, took: time.Since(start)}, err
 }
 
 // perform runs a command whose outcome the user is to hear of. It replaces an earlier outcome of the same command.
-func (s *solver) perform(command string) (*run, error) {
-	ran, err := s.execute(command)
+func (s *solver) perform(command string, more ...chat.Field) (*run, error) {
+	ran, err := s.execute(command, more...)
 	s.runs = append(slices.DeleteFunc(s.runs, func(r *run) bool { return r.command == command }), ran)
 	return ran, err
+}
+
+// doQuietly runs a command that is a change in itself, and reports only what it did or how it failed.
+func (s *solver) doQuietly(command, done string) error {
+	ran, err := s.execute(command)
+	switch {
+	case err != nil:
+	case ran.failed:
+		s.giveUp("%s", ran.quote())
+	default:
+		s.report = append(s.report, done)
+	}
+	return err
 }
 
 // lastRun is the latest command that was performed, or nil.
@@ -45,19 +64,19 @@ func (r *run) quote() string {
 	if r.failed {
 		outcome = "failed (" + r.exit + ")"
 	}
-	lines := splitLines(r.output)
+	lines := source.Split(r.output)
 	if len(lines) > mostLines || len(r.output) > mostBytes {
 		lines = r.gist()
 	}
-	if len(lines) == 0 || len(lines) > mostLines || len(joinLines(lines)) > mostBytes {
+	if len(lines) == 0 || len(lines) > mostLines || len(source.Join(lines)) > mostBytes {
 		return fmt.Sprintf("`%s` %s.", r.command, outcome)
 	}
 	return fmt.Sprintf("`%s` %s:\n\n    %s", r.command, outcome, strings.Join(lines, "\n    "))
 }
 
 var (
-	telling       = matcher(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
-	uninformative = matcher(`^(FAIL\s|FAIL$|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---+$)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
+	telling       = words.Matcher(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
+	uninformative = words.Matcher(`^(FAIL\s|FAIL$|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---+$)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
 )
 
 // gist keeps the lines of a failure that say what went wrong.
@@ -65,5 +84,5 @@ func (r *run) gist() []string {
 	if !r.failed {
 		return nil
 	}
-	return appendNew(nil, slices.DeleteFunc(splitLines(r.output), func(line string) bool { return !telling(line) || uninformative(line) })...)
+	return words.AppendNew(nil, slices.DeleteFunc(source.Split(r.output), func(line string) bool { return !telling(line) || uninformative(line) })...)
 }

@@ -3,27 +3,30 @@ package guided
 import (
 	"slices"
 	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 )
 
 var (
 	// commandStart matches the words that can only begin a command line.
-	commandStart = pattern(`(?:^|[\s(])(go (?:run|test|vet|build|version|list)|(?:npm|yarn|pnpm) (?:run [\w:-]+|test|start)|cargo (?:run|test|build|check)` +
+	commandStart = words.Pattern(`(?:^|[\s(])(go (?:run|test|vet|build|version|list)|(?:npm|yarn|pnpm) (?:run [\w:-]+|test|start)|cargo (?:run|test|build|check)` +
 		`|python3? (?:[\w./-]+\.py|-m [\w.]*\w)|node (?:[\w./-]+\.[mc]?js|--test)|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch|show|tag)` +
 		`|pytest|\./[\w./-]*\w|make [\w-]+|[a-z]\w* --?[a-zA-Z][\w-]*)(?:$|[\s,.;:!?)])`)
-	nextWord      = pattern(`^ ("[^"\n]*"|'[^'\n]*'|[^\s,;?]+)`)
-	asObject      = matcher(`(?i)\b(run|running|execute|try|does|with)\W*$`)
-	inputFollows  = matcher(`^ (on|with|against|for) `)
-	argumentLike  = matcher(`^(-+\w|["'\d|.])|\w[./=:_-]\w|/`)
-	inflectedVerb = matcher(`^[a-z]+(s|ed|ing)$`)
-	proseWords    = wordSet(`fail fails failed print prints output outputs report return exit doesn't pass passes without twice afterwards passing`)
-	makeTarget    = pattern(`(?m)^([\w-]+):`)
+	nextWord      = words.Pattern(`^ ("[^"\n]*"|'[^'\n]*'|[^\s,;?]+)`)
+	asObject      = words.Matcher(`(?i)\b(run|running|execute|try|does|with)\W*$`)
+	inputFollows  = words.Matcher(`^ (on|with|against|for) `)
+	argumentLike  = words.Matcher(`^(-+\w|["'\d|.])|\w[./=:_-]\w|/`)
+	inflectedVerb = words.Matcher(`^[a-z]+(s|ed|ing)$`)
+	proseWords    = words.Set(`fail fails failed print prints output outputs report return exit finish end die produce say doesn't pass passes without twice afterwards passing`)
+	makeTarget    = words.Pattern(`(?m)^([\w-]+):`)
 )
 
 // markCommands puts backticks around the commands that a request spells out bare, so that they count as quotations.
 func (s *solver) markCommands(text string) string {
 	var out strings.Builder
 	for {
-		span := commandStart().FindStringSubmatchIndex(masked(text))
+		span := commandStart().FindStringSubmatchIndex(words.Masked(text))
 		if span == nil {
 			return out.String() + text
 		}
@@ -46,7 +49,7 @@ func (s *solver) isCommand(start, before, after string) bool {
 	case program == "make":
 		return slices.Contains(s.makeTargets(), word)
 	case strings.HasPrefix(program, "./"):
-		return strings.HasPrefix(s.textOf(program[2:]), "#!") || languageOf(program) == shell
+		return strings.HasPrefix(s.textOf(program[2:]), "#!") || source.LanguageOf(program) == source.Shell
 	case strings.HasPrefix(word, "-") && word != "-m" && !strings.HasPrefix(program, "python") && program != "node":
 		return asObject(before) && s.host.Installed(program) && !inputFollows(after)
 	}
@@ -75,7 +78,7 @@ func argumentsIn(text string, isObject bool) string {
 		if strings.Trim(word, "./") != "" && !strings.HasSuffix(word, "/...") {
 			word = strings.TrimRight(word, ".:!)")
 		}
-		prose := stopWords()[strings.ToLower(word)] || proseWords()[word] || !isObject && inflectedVerb(word) || !isWordRune([]rune(word + " ")[0])
+		prose := words.Common(strings.ToLower(word)) || proseWords(word) || !isObject && inflectedVerb(word) || !words.IsLetter([]rune(word + " ")[0])
 		if prose && !argumentLike(word) {
 			return text[:end]
 		}
@@ -88,12 +91,12 @@ func argumentsIn(text string, isObject bool) string {
 // spelledCommands lists the commands that stand in backticks.
 func (s *solver) spelledCommands(text string) []string {
 	var commands []string
-	for _, quoted := range quotes(text) {
+	for _, quoted := range words.Quotes(text) {
 		program, _, hasArguments := strings.Cut(quoted, " ")
 		before, _, ticked := strings.Cut(text, "`"+quoted+"`")
 		runs := strings.HasPrefix(program, "./") || s.host.Installed(program) && (hasArguments || asObject(before) || program == "pytest")
 		if ticked && (runs || program == "python" && hasArguments) {
-			commands = appendNew(commands, s.withPython(quoted))
+			commands = words.AppendNew(commands, s.withPython(quoted))
 		}
 	}
 	return commands

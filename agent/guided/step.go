@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/prompt"
 )
 
 // step is one thing to do.
 type step struct {
-	kind kind
+	kind english.Kind
 	// text is all that the request says about it, and order the part that asks for it.
 	text, order string
 	// limits is what the request says to leave alone.
@@ -21,35 +24,36 @@ type step struct {
 
 var (
 	// ownPlace matches an order that points to somewhere else than the one before it.
-	ownPlace    = matcher(`(?i)\b(tests?|readme|changelog|docs?|documentation)\b`)
-	leansOnLast = matcher(`(?i)\b(match|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
-	goesOn      = matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
-	refersToIt  = startsWith(`\w+ (?:it|them)`)
-	placesIt    = startsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
+	ownPlace    = words.Matcher(`(?i)\b(tests?|readme|changelog|docs?|documentation|npm script)\b`)
+	leansOnLast = words.Matcher(`(?i)\b(match|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
+	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
+	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
+	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
+	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
 	// addsToRename matches an order that asks for more than carrying a renaming through.
-	addsToRename = matcher(`(?i)^\W*(\w+ )?(add|create|write|remove|delete|set|bump|raise|lower|enable|disable|turn|rename|move)\b|\b(to|be) ["'\d]`)
+	addsToRename = words.Matcher(`(?i)^\W*(\w+ )?(add|create|write|remove|delete|set|bump|raise|lower|enable|disable|turn|rename|move)\b|\b(to|be) ["'\d]`)
 )
 
 // group gathers clauses into steps. What is said around an order belongs to it.
-func group(clauses []clause) []step {
+func (s *solver) group(clauses []clause) []step {
 	var steps []step
 	var background step
 	for _, c := range clauses {
 		last := len(steps) - 1
 		switch {
-		case last >= 0 && continues(steps[last], c):
+		case last >= 0 && s.continues(steps[last], c):
 			steps[last].take(c)
-		case c.kind < changing:
+		case c.Kind < english.Changing:
 			background.take(c)
 		default:
 			next := background
-			next.kind, next.files, next.fresh = c.kind, slices.Clone(next.files), slices.Clone(next.fresh)
-			if last >= 0 && steps[last].kind == changing && c.kind == changing && leansOnLast(c.text) {
+			next.kind, next.files, next.fresh = c.Kind, slices.Clone(next.files), slices.Clone(next.fresh)
+			if last >= 0 && steps[last].kind == english.Changing && c.Kind == english.Changing && leansOnLast(c.Text) {
 				next.earlier = steps[last].order
 			}
 			next.take(c)
 			steps = append(steps, next)
-			if background.take(c); c.kind == changing {
+			if background.take(c); c.Kind == english.Changing {
 				background = step{}
 			}
 		}
@@ -58,35 +62,35 @@ func group(clauses []clause) []step {
 }
 
 func (st *step) take(c clause) {
-	if c.kind == forbidding {
-		st.limits = joinClause(st.limits, c)
+	if c.Kind == english.Forbidding {
+		st.limits = joinClause(st.limits, c.Clause)
 		return
 	}
-	st.text = joinClause(st.text, c)
-	if c.kind == st.kind && c.kind >= changing {
-		st.order = joinClause(st.order, c)
+	st.text = joinClause(st.text, c.Clause)
+	if c.Kind == st.kind && c.Kind >= english.Changing {
+		st.order = joinClause(st.order, c.Clause)
 	}
-	st.files, st.fresh = appendNew(st.files, c.files...), appendNew(st.fresh, c.fresh...)
+	st.files, st.fresh = words.AppendNew(st.files, c.files...), words.AppendNew(st.fresh, c.fresh...)
 }
 
 // joinClause puts a clause after some text, in the user's own words where the two were one sentence.
-func joinClause(text string, c clause) string {
+func joinClause(text string, c english.Clause) string {
 	switch {
 	case text == "" || text != strings.TrimRight(text, " \t\n"):
-		return text + c.text
-	case c.joint == "":
-		return text + ". " + c.text
+		return text + c.Text
+	case c.Joint == "":
+		return text + ". " + c.Text
 	}
-	return text + c.joint + c.text
+	return text + c.Joint + c.Text
 }
 
 // wording is the step as the model reads it. Told to leave a setting alone, a tiny model changes it, so only code gets the limits.
-func (st *step) wording(f *file) string {
+func (st *step) wording(f *source.File) string {
 	text := strings.TrimSpace(st.text)
-	if f.isCode() && st.limits != "" {
-		text = strings.TrimSpace(joinClause(st.text, clause{text: st.limits}))
+	if f.IsCode() && st.limits != "" {
+		text = strings.TrimSpace(joinClause(st.text, english.Clause{Text: st.limits}))
 	}
-	if !strings.ContainsAny(text[max(len(text)-1, 0):], ".!?\"`") {
+	if text = strings.TrimRight(text, ";,"); !strings.ContainsAny(text[max(len(text)-1, 0):], ".!?") {
 		text += "."
 	}
 	if st.earlier != "" {
@@ -96,24 +100,38 @@ func (st *step) wording(f *file) string {
 }
 
 // continues reports whether a clause only says more about the step before it.
-func continues(last step, c clause) bool {
+func (s *solver) continues(last step, c clause) bool {
 	switch {
-	case last.kind == changing && c.kind < changing:
+	case last.kind == english.Changing && c.Kind < english.Changing:
 		return true
-	case last.kind != c.kind || c.kind == asking:
+	case last.kind != c.Kind || c.Kind == english.Asking:
 		return false
-	case c.kind == running: // "run x and count the lines" is one command
-		return len(c.files) == 0 && len(quotes(c.text)) == 0 && !aboutTests(c.text)
-	case renaming(last.text) || farReaching(last.text) && !addsName().MatchString(last.text):
-		return !addsToRename(c.text) || refersToIt(c.text)
-	case placesIt(c.text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
+	case c.Kind == english.Running: // "run x and count the lines" is one command
+		return len(c.files) == 0 && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text)
+	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
+		return !addsToRename(c.Text) || refersToIt(c.Text)
+	case placesIt(c.Text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true
 	}
 	elsewhere := slices.ContainsFunc(slices.Concat(c.files, c.fresh), func(name string) bool {
 		return !slices.Contains(last.files, name) && !slices.Contains(last.fresh, name)
 	})
-	if elsewhere || ownPlace(c.text) && !ownPlace(last.text) {
+	if elsewhere || s.pointsElsewhere(last, c) || ownPlace(c.Text) && !ownPlace(last.text) {
 		return false
 	}
-	return goesOn(c.text) || len(last.fresh) > 0 || addsDefinition(last.text) || aboutFailure(last.text)
+	if comesNext(c.Joint+c.Text) && !refersToIt(c.Text) {
+		return false
+	}
+	return goesOn(c.Text) || len(last.fresh) > 0 || english.AddsDefinition(last.text) || english.AboutFailure(last.text)
+}
+
+var placeName = words.Pattern("(?i:\\b(?:in|to|from|into|have|let|make) (?:the )?)`?([A-Za-z_]\\w*)")
+
+// pointsElsewhere reports whether the order after an addition is about another definition: "and register it in COMMANDS".
+func (s *solver) pointsElsewhere(last step, c clause) bool {
+	return english.RequestedName(last.text) != "" && slices.ContainsFunc(placeName().FindAllStringSubmatch(c.Text, -1), func(match []string) bool {
+		name := match[1]
+		return (words.CodeLike(name) || name == "main") && !words.Has(last.text, name) &&
+			slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return source.Defines(f, name) })
+	})
 }

@@ -1,36 +1,34 @@
-package guided
+// Package amend works out a file's new text: from a model's draft, of which it keeps only what was asked for,
+// or by itself where the edit is exact. It is pure.
+package amend
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
 	"heddle/tools/patch"
 )
 
-var (
-	removes       = matcher(`(?i)\b(remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite)\b`)
-	reorders      = matcher(`(?i)\b(sort|move|reorder|swap|alphabeti\w+)\b`)
-	fixes         = matcher(`(?is)\b(fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to|(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should))\b`)
-	aboutComments = matcher(`(?i)\b(comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright)\b`)
-	aboutLayout   = matcher(`(?i)\b(indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?)\b`)
-	trailingNote  = pattern(`\s+(//|#) [^"']*$`)
-)
+var trailingNote = words.Pattern(`\s+(//|#) [^"']*$`)
 
 // merge takes from a model's rewrite of a block only what the request can account for. Lines that were merely
 // reformatted keep their old form, and lines that were left out come back unless removing was asked for.
 // It returns the block's own lines when the rewrite is no version of it.
-func merge(b block, rewrite []string, request string) []string {
-	old := b.lines()
+func merge(b source.Block, rewrite []string, request string) []string {
+	old := b.Lines()
 	m := merger{
-		file: b.file, request: request, removing: removes(request), fixing: fixes(request) || aboutFailure(request),
-		comments: aboutComments(request) || b.file.isProse(), layout: aboutLayout(request),
+		file: b.File, request: request, removing: english.Removes(request), fixing: english.Fixes(request) || english.AboutFailure(request),
+		comments: english.AboutComments(request) || b.File.IsProse(), layout: english.AboutLayout(request),
 	}
 	rewrite = m.tidy(b, rewrite)
-	if len(trimBlank(rewrite)) == 0 {
+	if len(source.TrimBlank(rewrite)) == 0 {
 		return old
 	}
-	if reorders(request) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(rewrite))) {
+	if english.Reorders(request) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(rewrite))) {
 		return rewrite
 	}
 	pairs := align(m.keys(old), m.keys(rewrite))
@@ -50,26 +48,26 @@ func merge(b block, rewrite []string, request string) []string {
 }
 
 type merger struct {
-	file                               *file
+	file                               *source.File
 	request                            string
 	removing, fixing, comments, layout bool
 }
 
 // tidy drops what a model writes around the text that it was asked for.
-func (m merger) tidy(b block, rewrite []string) []string {
-	if m.file.isCode() && b.end-b.start < len(m.file.lines) {
+func (m merger) tidy(b source.Block, rewrite []string) []string {
+	if m.file.IsCode() && b.End-b.Start < len(m.file.Lines) {
 		var own []string
-		for _, part := range newFile(m.file.path, joinLines(rewrite)).blocks() {
-			defined := hasWord(m.file.text, part.name) // here, or imported
-			stray := b.name != "" && (part.name == "" || part.name != b.name && (defined || !hasWord(joinLines(own), part.name)))
-			if first := part.lines()[0]; !stray && (!strings.HasPrefix(first, "package ") || b.start == 0) {
-				own = append(own, part.file.lines[part.start:min(part.end+1, len(part.file.lines))]...)
+		for _, part := range source.New(m.file.Path, source.Join(rewrite)).Blocks() {
+			defined := words.Has(m.file.Text, part.Name) // here, or imported
+			stray := b.Name != "" && (part.Name == "" || part.Name != b.Name && (defined || !words.Has(source.Join(own), part.Name)))
+			if first := part.Lines()[0]; !stray && (!strings.HasPrefix(first, "package ") || b.Start == 0) {
+				own = append(own, part.File.Lines[part.Start:min(part.End+1, len(part.File.Lines))]...)
 			}
 		}
 		rewrite = own
 	}
 	return slices.DeleteFunc(rewrite, func(line string) bool {
-		_, placeholder := patch.Placeholder(b.text(), line)
+		_, placeholder := patch.Placeholder(b.Text(), line)
 		return placeholder
 	})
 }
@@ -79,10 +77,10 @@ func (m merger) key(line string) string {
 	if m.layout {
 		return line
 	}
-	if m.file.isProse() {
+	if m.file.IsProse() || m.file.Language() == source.Shell {
 		return strings.Join(strings.Fields(line), " ")
 	}
-	if !m.comments && m.file.isCode() {
+	if !m.comments && m.file.IsCode() {
 		line = trailingNote().ReplaceAllString(line, "")
 	}
 	var key strings.Builder
@@ -108,15 +106,15 @@ func (m merger) keys(lines []string) []string {
 
 // kept is an unchanged line. Where indentation is meaning, the model's is taken.
 func (m merger) kept(old, rewritten string) string {
-	if m.file.isCode() && !blank(old) && (m.file.language() == python || len(indentOf(rewritten)) > len(indentOf(old))) {
-		return indentOf(rewritten) + strings.TrimLeft(old, " \t")
+	if m.file.IsCode() && !source.Blank(old) && (m.file.Language() == source.Python || len(source.IndentOf(rewritten)) > len(source.IndentOf(old))) {
+		return source.IndentOf(rewritten) + strings.TrimLeft(old, " \t")
 	}
 	return old
 }
 
 func (m merger) incidental(line string) bool {
 	trimmed := strings.TrimSpace(line)
-	return trimmed == "" || !m.comments && (commentLine(line) || trimmed[0] == ';' ||
+	return trimmed == "" || !m.comments && (source.CommentLine(line) || trimmed[0] == ';' ||
 		len(trimmed) > 6 && strings.HasPrefix(trimmed, `"""`) && strings.HasSuffix(trimmed, `"""`))
 }
 
@@ -134,8 +132,8 @@ func (m merger) hunk(gone, added []string) (lines []string, ok bool) {
 	if len(lost) > len(substance)+slack && !m.removing {
 		return nil, false
 	}
-	added = slices.DeleteFunc(slices.Clone(added), func(line string) bool { return !blank(line) && m.incidental(line) })
-	if !m.comments && m.file.isCode() && !slices.ContainsFunc(gone, trailingNote().MatchString) {
+	added = slices.DeleteFunc(slices.Clone(added), func(line string) bool { return !source.Blank(line) && m.incidental(line) })
+	if !m.comments && m.file.IsCode() && !slices.ContainsFunc(gone, trailingNote().MatchString) {
 		for i, line := range added {
 			added[i] = trailingNote().ReplaceAllString(line, "")
 		}
@@ -147,13 +145,13 @@ func (m merger) hunk(gone, added []string) (lines []string, ok bool) {
 	for m.incidental(gone[last]) {
 		last--
 	}
-	notes := slices.DeleteFunc(slices.Clone(gone[first:last]), func(line string) bool { return blank(line) || !m.incidental(line) })
-	return slices.Concat(gone[:first], notes, m.withUnrelated(lost, trimBlank(added)), gone[last+1:]), true
+	notes := slices.DeleteFunc(slices.Clone(gone[first:last]), func(line string) bool { return source.Blank(line) || !m.incidental(line) })
+	return slices.Concat(gone[:first], notes, m.withUnrelated(lost, source.TrimBlank(added)), gone[last+1:]), true
 }
 
 // withUnrelated puts back, around the added lines, those that vanished beside them and that nothing took the place of.
 func (m merger) withUnrelated(lost, added []string) []string {
-	if len(lost) <= len(added) && (m.file.isCode() || len(lost) == 1 && m.mentioned(lost)) || m.file.isCode() && (m.removing || m.fixing) {
+	if len(lost) <= len(added) && (m.file.IsCode() || len(lost) == 1 && m.mentioned(lost)) || m.file.IsCode() && (m.removing || m.fixing) {
 		return added
 	}
 	var before, after []string
@@ -169,25 +167,14 @@ func (m merger) withUnrelated(lost, added []string) []string {
 }
 
 func (m merger) mentioned(lines []string) bool {
-	set := stems(joinLines(lines))
-	return slices.ContainsFunc(keywords(m.request), func(term string) bool { return holds(set, term) })
+	return words.HoldsAny(words.Stems(source.Join(lines)), words.Keywords(m.request))
 }
 
 // resemble reports whether one line could be an edit of the other: it starts alike or shares half its words.
 func resemble(a, b string) bool {
-	first, second := wordPattern().FindAllString(a, -1), wordPattern().FindAllString(b, -1)
+	first, second := words.All(a), words.All(b)
 	shared := len(slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) }))
 	return 2*shared > len(first) || len(first) == 0 || len(second) > 0 && first[0] == second[0]
-}
-
-func trimBlank(lines []string) []string {
-	for len(lines) > 0 && blank(lines[0]) {
-		lines = lines[1:]
-	}
-	for len(lines) > 0 && blank(lines[len(lines)-1]) {
-		lines = lines[:len(lines)-1]
-	}
-	return lines
 }
 
 // align pairs the equal lines of two short texts, in order. Longer lines count more, so that a stray brace or

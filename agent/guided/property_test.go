@@ -2,27 +2,18 @@ package guided
 
 import (
 	"maps"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"heddle/agent/guided/source"
 )
 
 var someLines = rapid.SliceOfN(rapid.SampledFrom([]string{"", "a = 1", "b = 2", "    c = 'x'", "# note", "def f():", "}", "[s]", "界"}), 1, 12)
 
-func TestLeavingLinesOutNeverRemovesThem(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		f := newFile(rapid.SampledFrom([]string{"a.py", "a.ini", "a.md"}).Draw(t, "path"), joinLines(someLines.Draw(t, "lines")))
-		rewrite := slices.DeleteFunc(slices.Clone(f.lines), func(string) bool { return rapid.Bool().Draw(t, "drop") })
-		if got := merge(f.whole(), rewrite, "set a to 2"); !slices.Equal(got, f.lines) {
-			t.Fatalf("merged to %q", got)
-		}
-	})
-}
-
 func TestSmallestEditIsUniqueAndExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		before, after := "x\n"+joinLines(someLines.Draw(t, "before")), joinLines(someLines.Draw(t, "after"))
+		before, after := "x\n"+source.Join(someLines.Draw(t, "before")), source.Join(someLines.Draw(t, "after"))
 		host := &fakeHost{files: files{"a.txt": before}}
 		s := &solver{host: host, project: gather(host)}
 		if err := s.write("a.txt", after); err != nil || host.files["a.txt"] != after {

@@ -1,0 +1,128 @@
+package amend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+var (
+	exportList  = words.Pattern(`(?s)(?m:^)(module\.exports = |export )\{(.*?)(,?\s*)\}`)
+	closingLine = words.Matcher(`^(if __name__|module\.exports\b|export (default|\{))`)
+)
+
+// Insert adds the first definition of a reply to a file, with any new helpers that it calls.
+func Insert(f *source.File, class source.Block, reply *source.File, name, request string) string {
+	inClass := class.Name != "" && f.Language() != source.Go
+	if inClass {
+		reply = source.New(f.Path, source.Join(Reindent(MatchIndent(reply.Lines, f), "", cmp.Or(indentStep(f.Lines), "    "))))
+	}
+	gap := []string{""}
+	if f.Language() == source.Python && !inClass {
+		gap = []string{"", ""}
+	}
+	var added []string
+	blocks := reply.Blocks()
+	if class, _ := source.Owner(reply, name); class.Name == name && f.GetsClass(name) {
+		blocks = []source.Block{class}
+	}
+	for _, b := range blocks {
+		if _, exists := f.Definition(b.Name); b.Name == "" || exists || len(added) > 0 && !words.Has(source.Join(added), b.Name) {
+			continue
+		}
+		lines := ownLines(b)
+		if !inClass {
+			lines = MatchIndent(lines, f)
+		}
+		added, name = slices.Concat(added, gap, lines), cmp.Or(name, b.Name)
+	}
+	if len(added) == 0 {
+		return ""
+	}
+	at := insertionPoint(f, class, request)
+	text := source.Block{File: f, Start: at, End: at}.Replaced(added)
+	if f.Language() == source.JavaScript && !inClass && !f.IsTest() {
+		return Exported(text, name)
+	}
+	return text
+}
+
+var landmark = words.Pattern("(?i)\\b(after|below|under|before|above) (?:the )?(?:function |method )?`?(\\w+)")
+
+// insertionPoint is the line before which a definition goes: by the one that the request names, else last in its class or file.
+func insertionPoint(f *source.File, class source.Block, request string) int {
+	at := slices.IndexFunc(f.Lines, closingLine)
+	if at < 0 || strings.HasPrefix(f.Lines[at], "module.exports.") {
+		at = len(f.Lines)
+	}
+	if blocks := f.Blocks(); len(blocks) > 0 && f.Language() != source.Go {
+		// What comes after the definitions and uses them, such as a table of them, may come to use the new one.
+		last := blocks[len(blocks)-1]
+		for i := len(blocks) - 1; i > 0 && blocks[i].Name == ""; i-- {
+			last = blocks[i-1]
+		}
+		if last.Name != "" && words.Has(source.Join(f.Lines[last.End:]), last.Name) && source.IndentOf(last.Lines()[0]) == "" && !english.Appends(request) {
+			at = min(at, last.End)
+		}
+	}
+	if at = f.IntroStart(at, 0); class.Name != "" && f.Language() != source.Go {
+		at = class.End
+	}
+	for _, match := range landmark().FindAllStringSubmatch(request, -1) {
+		b, found := f.Definition(match[2])
+		inClass := class.Name != "" && f.Language() != source.Go
+		switch side := strings.ToLower(match[1]); {
+		case !found || inClass != (source.IndentOf(b.Lines()[0]) != "") || slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && f.Language() != source.Go:
+		case side != "before" && side != "above":
+			at = b.Start + len(ownLines(b))
+		case b.Start > 0:
+			at = b.Start
+		}
+	}
+	for at > 0 && source.Blank(f.Lines[at-1]) {
+		at--
+	}
+	return at
+}
+
+// ownLines cuts a definition off where lines that are not its body follow without a gap.
+func ownLines(b source.Block) []string {
+	lines := b.Lines()
+	head := slices.IndexFunc(lines, func(line string) bool { return source.DefinedBy(line) != "" })
+	for i := head + 1; i < len(lines); i++ {
+		if trimmed := strings.TrimSpace(lines[i]); trimmed != "" && len(source.IndentOf(lines[i])) <= len(source.IndentOf(lines[head])) {
+			if trimmed[0] == '}' {
+				return lines[:i+1]
+			} else if trimmed[0] != ')' {
+				return source.TrimBlank(lines[:i])
+			}
+		}
+	}
+	return lines
+}
+
+// Exported lists a new function wherever a JavaScript module lists its others.
+func Exported(text, name string) string {
+	span := exportList().FindStringSubmatchIndex(text)
+	switch {
+	case strings.Contains(text, "export function "+name), words.Has(text, "exports."+name):
+		return text
+	case span == nil && strings.Contains("\n"+text, "\nexport "):
+		return strings.Replace(text, "\nfunction "+name+"(", "\nexport function "+name+"(", 1)
+	case span == nil && strings.Contains(text, "exports."):
+		return text + "module.exports." + name + " = " + name + ";\n"
+	case span == nil || words.Has(text[span[4]:span[5]], name):
+		return text
+	}
+	names, separator := text[span[4]:span[5]], ", "
+	if at := strings.LastIndex(names, "\n"); at >= 0 {
+		separator = ",\n" + source.IndentOf(names[at+1:])
+	} else if source.Blank(names) {
+		separator = ""
+	}
+	return text[:span[5]] + separator + name + text[span[5]:]
+}

@@ -1,0 +1,80 @@
+package amend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+// Opening begins the definition for the model, which keeps it from copying the file instead.
+func Opening(f *source.File, name string, class source.Block, method bool) string {
+	switch {
+	case f.IsTest() && f.Language() == source.Go && name == "":
+		return "func Test"
+	case f.IsTest() && f.Language() == source.Python && name == "":
+		return "def test"
+	case !method && f.GetsClass(name):
+		return "class " + name
+	case f.Language() == source.Go && method:
+		pointer := "*"
+		if name == "String" || name == "Error" { // or values would not meet the interface
+			pointer = ""
+		}
+		receiver := words.Pattern(`func \(\w+ \*?` + class.Name + `\)`)().FindString(f.Text)
+		return strings.TrimSpace(cmp.Or(receiver, "func ("+strings.ToLower(class.Name[:1])+" "+pointer+class.Name+")") + " " + name)
+	case f.Language() == source.Go:
+		return strings.TrimSpace("func " + name)
+	case f.Language() == source.Python:
+		return strings.TrimSpace("def " + name)
+	case method, f.Language() == source.Shell:
+		return name
+	case name != "" && strings.Contains("\n"+f.Text, "\nexports.") && !strings.Contains(f.Text, "\nfunction "):
+		return "exports." + name + " = function "
+	case strings.Contains(f.Text, "\nexport function") || strings.HasPrefix(f.Text, "export function"):
+		return strings.TrimSpace("export function " + name)
+	}
+	return strings.TrimSpace("function " + name)
+}
+
+var plainParameters = words.Pattern(`^\(((?:\*?\w+(?: ?= ?[^,()]+)?(?:, ?)?)*)\)`)
+
+// Parameters continues an opening with the signature that the request gives, so that the model cannot vary it.
+func Parameters(f *source.File, name, request string, method bool) string {
+	_, after, found := strings.Cut(request, name+"(")
+	match := plainParameters().FindStringSubmatch("(" + after)
+	list, _, _ := strings.Cut(after, ")")
+	switch {
+	case name == "" || f.GetsClass(name):
+		return ""
+	case f.Language() == source.Go && found && (list == "" || typedParameter(list)):
+		return "(" + list + ")"
+	case f.Language() == source.Go || f.Language() == source.Shell:
+		return ""
+	case f.Language() == source.Python && method && !strings.HasPrefix(list, "self"):
+		if match == nil || !found || list == "" || !unicode.IsLetter(rune(list[0])) {
+			return "(self"
+		}
+		return "(self, " + list + ")"
+	case found && match != nil && list != "" && !unicode.IsDigit(rune(list[0])):
+		return match[0]
+	}
+	return ""
+}
+
+var typedParameter = words.Matcher(`^([a-z][\w, .*\[\]]*, ?)?[a-z]\w* [\w.*\[\]]+$`)
+
+// Signature is a function's comment, first line and docstring, or "" if it has no more lines than those.
+func Signature(function *source.File) string {
+	end := slices.IndexFunc(function.Lines, func(line string) bool { return source.DefinedBy(line) != "" }) + 1
+	if end > 0 && end < len(function.Lines) && strings.Count(function.Lines[end], `"""`) == 2 {
+		end++
+	}
+	if end == 0 || end == len(function.Lines) {
+		return ""
+	}
+	return strings.TrimSuffix(source.Join(function.Lines[:end]), "\n")
+}

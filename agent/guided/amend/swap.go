@@ -1,0 +1,81 @@
+package amend
+
+import (
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+// swap is one value that a change put in the place of another.
+type swap struct{ Old, replacement string }
+
+var valueToken = words.Pattern(`[\pL\pN_@/](?:[\pL\pN_@./-]*[\pL\pN_])?`)
+
+// Swapped returns the value in which two texts differ, if that is their only difference.
+func Swapped(before, after string) (swap, bool) {
+	old, replacement := SmallestEdit(before, after)
+	first, second := valueToken().FindAllString(old, -1), valueToken().FindAllString(replacement, -1)
+	var found []swap
+	for i := range min(len(first), len(second)) {
+		if first[i] != second[i] {
+			found = append(found, swap{first[i], second[i]})
+		}
+	}
+	if len(first) != len(second) || len(found) != 1 {
+		return swap{}, false
+	}
+	return found[0], true
+}
+
+// ValueIndexes finds where a value stands whole: 4 is no part of 1.4, though dist is one of dist/.
+func ValueIndexes(text, value string) []int {
+	return slices.DeleteFunc(words.Indexes(text, value), func(at int) bool {
+		return decimalEnd(text[max(at-2, 0):at]) || decimalStart(text[at+len(value):min(at+len(value)+2, len(text))])
+	})
+}
+
+var (
+	decimalEnd   = words.Matcher(`\d\.$`)
+	decimalStart = words.Matcher(`^\.\d`)
+)
+
+// In makes the swap in a file. A short number may mean other things too, so it changes only on the line that is most about the subject.
+func (c swap) In(f *source.File, subject string) string {
+	const distinctive = 4
+	holders := slices.DeleteFunc(slices.Clone(f.Lines), func(line string) bool { return len(ValueIndexes(line, c.Old)) == 0 })
+	if len(c.Old) < distinctive {
+		candidates := source.New(f.Path, source.Join(holders))
+		holders = []string{holders[candidates.Whole().BestLine(subject)]}
+	}
+	lines := slices.Clone(f.Lines)
+	for i, line := range lines {
+		if !slices.Contains(holders, line) {
+			continue
+		}
+		for _, at := range slices.Backward(ValueIndexes(line, c.Old)) {
+			lines[i] = lines[i][:at] + c.replacement + lines[i][at+len(c.Old):]
+		}
+	}
+	return f.Whole().Replaced(lines)
+}
+
+// SmallestEdit returns the fewest whole lines that occur once in a text and whose replacement gives another.
+func SmallestEdit(before, after string) (old, replacement string) {
+	a, b := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
+	head, tail := 0, 0
+	for head < min(len(a), len(b)) && a[head] == b[head] {
+		head++
+	}
+	for tail < min(len(a), len(b))-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	for step := 1; ; step *= 2 {
+		old, replacement = strings.Join(a[head:len(a)-tail], ""), strings.Join(b[head:len(b)-tail], "")
+		if head+tail == 0 || (!source.Blank(old) && strings.Index(before, old) == strings.LastIndex(before, old)) {
+			return old, replacement
+		}
+		head, tail = max(head-step, 0), max(tail-step, 0)
+	}
+}

@@ -1,0 +1,36 @@
+package amend
+
+import (
+	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+// codeInText matches what is code although it stands in a string, a comment or a document.
+var codeInText = words.Pattern("\\{[^{}\n]*\\}|`[^`\n]+`|\\w+\\(|^// \\w+")
+
+// RenameSymbol renames a function or variable whose name is also an English word, and leaves that word alone in text.
+func RenameSymbol(f *source.File, language, old, replacement string) string {
+	inCode := func(text string) string { return words.Replace(text, old, replacement) }
+	inText := func(text string) string {
+		if len(text) > 1 && text[0] == '`' && f.IsCode() { // a template or raw string, and no quoted code
+			return "`" + codeInText().ReplaceAllStringFunc(text[1:], inCode)
+		}
+		return codeInText().ReplaceAllStringFunc(text, inCode)
+	}
+	if f.Language() != language {
+		return inText(f.Text)
+	}
+	var out strings.Builder
+	from := 0
+	for _, span := range source.NotCode[language]().FindAllStringIndex(f.Text, -1) {
+		before, text := f.Text[from:span[0]], f.Text[span[0]:span[1]]
+		if line := f.Text[strings.LastIndex(f.Text[:span[0]], "\n")+1:]; strings.HasPrefix(line, "__all__") {
+			text = inCode(text)
+		}
+		out.WriteString(inCode(before) + inText(text))
+		from = span[1]
+	}
+	return out.String() + inCode(f.Text[from:])
+}

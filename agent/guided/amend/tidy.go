@@ -1,0 +1,127 @@
+package amend
+
+import (
+	"encoding/json"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+// The standard modules that a tiny model uses and forgets to import.
+const (
+	goModules = `bufio bytes cmp context encoding/csv encoding/hex encoding/json errors flag fmt io log maps math math/rand net/http net/url os os/exec
+		path/filepath reflect regexp slices sort strconv strings sync testing time unicode unicode/utf8`
+	pythonModules = `argparse collections csv functools glob hashlib itertools json logging math os pathlib random re shutil statistics string sys time unittest`
+)
+
+// Tidied does the bookkeeping that a tiny model forgets: standard imports, the tabs of a Makefile and the commas of JSON.
+func Tidied(name, before, text string) string {
+	switch source.LanguageOf(name) {
+	case source.Go:
+		return withGoImports(text)
+	case source.Python:
+		return withPythonImports(before, text)
+	case source.Makefile:
+		if !spacedRecipe().MatchString(before) {
+			return spacedRecipe().ReplaceAllStringFunc(text, func(rule string) string { return leadingSpaces().ReplaceAllString(rule, "\t") })
+		}
+	case "json":
+		mended := missingComma().ReplaceAllString(spareComma().ReplaceAllString(text, "$1"), "$1,$2")
+		if !json.Valid([]byte(text)) && json.Valid([]byte(mended)) {
+			return mended
+		}
+	}
+	return text
+}
+
+var (
+	spacedRecipe  = words.Pattern(`(?m)^[\w./%-]+:([^=\n].*)?\n(\t.*\n)* +\S.*(\n[ \t]+\S.*)*`)
+	leadingSpaces = words.Pattern(`(?m)^ +`)
+	spareComma    = words.Pattern(`,([ \t]*\n\s*[}\]])`)
+	missingComma  = words.Pattern(`([\w"}\]])([ \t]*\n\s*["{])`)
+)
+
+func withPythonImports(before, text string) string {
+	for module := range strings.FieldsSeq(pythonModules) {
+		if !strings.Contains(text, module+".") {
+			continue
+		}
+		uses := words.Pattern(`(?m)^[^#"'\n]*(?:^|[^\w.])` + module + `\.\w`)()
+		bound := words.Pattern(`(?m)^\s*(import .*\b` + module + `\b|from .* import .*\b` + module + `\b|def .*\b` + module + `\b|` + module + ` =|for .*\b` + module + `\b.* in)`)
+		if !uses.MatchString(text) || uses.MatchString(before) || bound().MatchString(text) {
+			continue
+		}
+		f := source.New("", text)
+		line := []string{"import " + module}
+		at := slices.IndexFunc(f.Lines, func(line string) bool {
+			return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") && !strings.Contains(line, "__future__")
+		})
+		if at < 0 {
+			head := words.Pattern(`^(?s)(#[^\n]*\n)*(""".*?"""\n)?\n*(from __future__[^\n]*\n+)?`)().FindString(text)
+			at, line = strings.Count(head, "\n"), append(line, "")
+		}
+		text = source.Block{File: f, Start: at, End: at}.Replaced(line)
+	}
+	return text
+}
+
+func withGoImports(text string) string {
+	positions := token.NewFileSet()
+	tree, err := parser.ParseFile(positions, "", text, 0)
+	if err != nil {
+		return text
+	}
+	used := map[string]bool{}
+	ast.Inspect(tree, func(node ast.Node) bool {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
+				used[name.Name] = true
+			}
+		}
+		return true
+	})
+	f, known := source.New("", text), strings.Fields(goModules)
+	line := func(at token.Pos) int { return positions.Position(at).Line - 1 }
+	for _, spec := range tree.Imports {
+		module, _ := strconv.Unquote(spec.Path.Value)
+		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && !strings.Contains(module, ".") && !strings.Contains(module, "/v") && strings.Count(f.Lines[at], `"`) == 2 && !strings.ContainsAny(f.Lines[at], "(;") {
+			shorter := strings.Replace(source.Block{File: f, Start: at, End: at + 1}.Replaced(nil), "import (\n)\n", "", 1)
+			return withGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1))
+		}
+	}
+	for _, spec := range tree.Imports {
+		module, _ := strconv.Unquote(spec.Path.Value)
+		if delete(used, path.Base(module)); spec.Name != nil {
+			delete(used, spec.Name.Name)
+		}
+	}
+	for _, module := range known {
+		if used[path.Base(module)] {
+			return withGoImports(addGoImport(f, line(tree.Name.Pos()), strconv.Quote(module)))
+		}
+	}
+	return text
+}
+
+func addGoImport(f *source.File, packageLine int, quoted string) string {
+	at := slices.IndexFunc(f.Lines, func(line string) bool { return strings.HasPrefix(line, "import ") })
+	switch {
+	case at >= 0 && f.Lines[at] == "import (":
+		for at++; strings.HasPrefix(strings.TrimSpace(f.Lines[at]), `"`) && strings.TrimSpace(f.Lines[at]) < quoted; {
+			at++
+		}
+		return source.Block{File: f, Start: at, End: at}.Replaced([]string{"\t" + quoted})
+	case at >= 0 && strings.HasSuffix(f.Lines[at], `"`):
+		specs := []string{"\t" + strings.TrimPrefix(f.Lines[at], "import "), "\t" + quoted}
+		slices.Sort(specs)
+		return source.Block{File: f, Start: at, End: at + 1}.Replaced(slices.Concat([]string{"import ("}, specs, []string{")"}))
+	}
+	return source.Block{File: f, Start: packageLine + 1, End: packageLine + 1}.Replaced([]string{"", "import " + quoted})
+}

@@ -1,0 +1,108 @@
+// Package english reads what a request asks for from its wording. It is pure, and knows nothing of the project.
+package english
+
+import (
+	"strings"
+
+	"heddle/agent/guided/words"
+)
+
+// Clause is a sentence, or a part of one that has its own verb.
+type Clause struct {
+	// Text is the clause's own words, and joint what tied it to the one before, such as ", then ".
+	Text, Joint string
+	Kind        Kind
+}
+
+var (
+	sentenceEnd = words.Pattern(`[.!?;]+[ \t]+|\n+|\s[-–—]+\s`)
+	conjunction = words.Pattern(`(?:,? (?:and then|and also|then|and|but)|[,:]) `)
+	bracketed   = words.Pattern(`\([^()\n]*\)|\{[^{}\n]*\}`)
+
+	relative    = words.Matcher(`^(which|where|when|who)\b`)
+	subordinate = words.Matcher(`(?i)\b(should|must|will|so|(function|method|script|program) to)\b`)
+	// toTheAgent matches the orders that cannot be part of what some code should do.
+	toTheAgent = words.Matcher(`(?i)^((use|call|(re-?)?export|import|mention|list) it (in|from)|add an? test|update|(tell|give|let|show) me)\b`)
+	// nounLike matches the items of a list that only look like orders: "name and port 80".
+	nounLike = words.Matcher(`^([A-Z]|(name|list|limit|test|build|time|count|document|export|import|support|copy|patch|comment|guard|search|profile|place|` +
+		vagueVerbs + `)( (to|of|is|are|for|in|as|and)\b| \d|\W*$|,))`)
+	bareVerb = words.Matcher(`(?i)(^|[,:] )\w+$`)
+	// Creates reports whether an order is to make something new.
+	Creates     = StartsWith(`create|write|make an?`)
+	anotherFile = words.Matcher(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|\W*$)`)
+)
+
+// Clauses takes a request apart.
+func Clauses(text string) []Clause {
+	var found []Clause
+	for _, sentence := range sentences(text) {
+		found = append(found, clausesIn(sentence)...)
+	}
+	return found
+}
+
+// outline also blanks out what stands in brackets.
+func outline(text string) string {
+	return bracketed().ReplaceAllStringFunc(words.Masked(text), func(span string) string { return "(" + strings.Repeat("x", len(span)-2) + ")" })
+}
+
+func sentences(text string) []string {
+	var found []string
+	from := 0
+	for _, span := range append(sentenceEnd().FindAllStringIndex(outline(text), -1), []int{len(text), len(text)}) {
+		if sentence := text[from:span[1]]; !strings.HasSuffix(sentence, "e.g. ") && !strings.HasSuffix(sentence, "i.e. ") {
+			if from = span[1]; strings.TrimSpace(sentence) != "" {
+				found = append(found, sentence)
+			}
+		}
+	}
+	return found
+}
+
+// clausesIn splits a sentence where a second order begins. A clause has the kind of its first verb.
+func clausesIn(sentence string) []Clause {
+	var found []Clause
+	plain, from := outline(sentence), 0
+	current := Clause{Kind: opens(plain)}
+	finish := func(end int) {
+		current.Text += sentence[from:end]
+		current.Kind = classify(current.Text, current.Kind)
+		found = append(found, current)
+	}
+	for _, span := range conjunction().FindAllStringIndex(plain, -1) {
+		before, after := plain[from:span[0]], plain[span[1]:]
+		next := Clause{Joint: sentence[span[0]:span[1]], Kind: opens(after)}
+		word := strings.Trim(next.Joint, ",: ")
+		switch {
+		case word != "" && anotherFile(after) && Creates(current.Text+before):
+			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
+		case next.Kind == stating, word == "" && relative(after) && !asksAfterAll(current.Kind, plain):
+			continue
+		case word == "" && current.Text == "" && opens(before) == stating && next.Kind != Forbidding:
+			current.Kind = next.Kind // "In main.py, remove it" is one order
+			continue
+		case !beginsOrder(current.Kind, before, next, after):
+			continue
+		}
+		finish(span[0])
+		current, from = next, span[1]
+	}
+	finish(len(sentence))
+	return found
+}
+
+// asksAfterAll tells "x is slow, which file has it?" from "write x, which prints y".
+func asksAfterAll(before Kind, sentence string) bool {
+	return (before == stating || before == Running) && strings.HasSuffix(strings.TrimSpace(sentence), "?") && !asksFavour(sentence)
+}
+
+// beginsOrder reports whether a verb after a conjunction starts an order. In "it should read x and write y", none does.
+func beginsOrder(last Kind, before string, next Clause, after string) bool {
+	switch {
+	case last == Forbidding || strings.Contains(next.Joint, "then") || toTheAgent(after):
+		return true
+	case next.Joint == ": ", nounLike(after), bareVerb(before) && last == Changing:
+		return false
+	}
+	return !subordinate(before) || last == Asking || last == Running || next.Kind == Running && !strings.HasPrefix(after, "count")
+}

@@ -1,0 +1,36 @@
+package english
+
+import (
+	"regexp"
+	"strings"
+
+	"heddle/agent/guided/words"
+)
+
+const definitionKinds = `(?:function|func|method|helper|class)`
+
+var builtIn = words.Set(`require import print len str int float range`)
+
+var describingWord = words.Set(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
+
+var nameForms = []func() *regexp.Regexp{
+	words.Pattern("(?:^|[^\\w.]|[A-Z]\\w*\\.)(\\w+)\\("),
+	words.Pattern("\\b" + definitionKinds + " [`\"']?(\\w*[a-z][A-Z_]\\w*)"),
+	words.Pattern("\\b(?:an?|new) [`\"']?([A-Z]\\w*|\\w*[a-z][A-Z_]\\w*)[`\"']? " + definitionKinds + "\\b"),
+	words.Pattern("\\b(?:called|named) [`\"']?(\\w+)"),
+	words.Pattern("\\b" + definitionKinds + "\\b[^.]*?[,:] `?(\\w*[a-z][A-Z_]\\w*)`?(?:,|\\.?$|\\. )"),
+	words.Pattern("\\b" + definitionKinds + " [`\"']?(\\w+)"),
+	words.Pattern("(\\w+)[`\"']? " + definitionKinds + "\\b"),
+}
+
+// RequestedName is the name that a request gives a function. The ways of giving one are tried from the surest down.
+func RequestedName(text string) string {
+	for _, form := range nameForms {
+		for _, match := range form().FindAllStringSubmatch(text, -1) {
+			if name, lower := match[1], strings.ToLower(match[1]); !builtIn(name) && (!words.Common(lower) && !describingWord(lower) || strings.Contains(text, name+"(")) {
+				return name
+			}
+		}
+	}
+	return ""
+}

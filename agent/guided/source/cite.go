@@ -1,0 +1,73 @@
+package source
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/words"
+)
+
+var assigned = words.Pattern(`^\s*(?:(?:export )?(?:const|var|let) |(?:module\.)?exports\.)?"?(?:--)?([A-Za-z_][\w-]*)"?\s*(?:\w+ )?[=:]\s*\S`)
+
+func assignedName(line string) string {
+	if match := assigned().FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// support finds the line that shares most with a question and its answer, or -1 if none shares enough.
+func support(lines []Block, question, answer string) int {
+	const enough = 2
+	asked, said := words.Keywords(question), words.Keywords(answer)
+	best, most := -1, 0.0
+	for i, line := range lines {
+		set, score := words.Stems(line.Text()), 0.0
+		for _, term := range slices.Concat(asked, said) {
+			if words.Holds(set, term) {
+				score++
+			}
+			if words.Holds(set, term) && words.Number(term) && !slices.Contains(asked, term) {
+				score += 2 * enough // the figure that was asked for
+			}
+		}
+		if ImportLine(line.Text()) {
+			score /= 2
+		}
+		if score >= enough && strings.Contains(answer, path.Base(line.File.Path)) {
+			score++
+		}
+		if score >= enough && score > most {
+			best, most = i, score
+		}
+	}
+	return best
+}
+
+// Cite quotes the line that an answer rests on, and the lines that give that one its value. A tiny model
+// tends to name the file and forget the value, or to stop at the first name in a chain.
+func Cite(shown []Block, question, answer string) string {
+	const mostLines, longestLine = 3, 160
+	var lines []Block
+	for _, b := range shown {
+		for i := b.Start; i < b.End; i++ {
+			if line := b.File.Lines[i]; !Blank(line) && len(line) <= longestLine && (!b.File.IsCode() || !CommentLine(line)) {
+				lines = append(lines, Block{File: b.File, Start: i, End: i + 1})
+			}
+		}
+	}
+	var quoted []string
+	for at := support(lines, question, answer); at >= 0 && len(quoted) < mostLines; {
+		line := lines[at]
+		quoted = append(quoted, fmt.Sprintf("    %s:%d  %s", line.File.Path, line.Start+1, strings.TrimSpace(line.Text())))
+		lines = slices.Delete(lines, at, at+1)
+		at = slices.IndexFunc(lines, func(other Block) bool {
+			name := assignedName(other.Text())
+			used := words.Has(line.Text(), name) && name != assignedName(line.Text()) || words.CodeLike(name) && words.Has(answer, name)
+			return name != "" && used && !ImportLine(other.Text())
+		})
+	}
+	return strings.Join(quoted, "\n")
+}

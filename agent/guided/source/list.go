@@ -1,0 +1,114 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/words"
+)
+
+// List is a run of entries that are alike: lines, paragraphs, keys, cases.
+type List struct {
+	// Head is the heading, the names of the columns or the line that opens the list. It may be empty.
+	Head    Block
+	Entries []Block
+}
+
+var (
+	// Bullet matches the mark of a list item.
+	Bullet = words.Pattern(`^\s*[-*] (\[[ x]\] )?`)
+	// Closer matches a line that closes a bracket or tag.
+	Closer = words.Matcher(`^\s*([)}\]]|</)`)
+	// Fallback matches the case that must stay last.
+	Fallback = words.Matcher(`^\s*(default:|else\b|\*\)|case _:)`)
+)
+
+// FlatList takes a section's paragraphs for its entries if they are alike, else the lines of the longest or the last one.
+func FlatList(section Block, atEnd bool) List {
+	f := section.File
+	var paragraphs []Block
+	for i := section.Start; i < section.End; i++ {
+		if last := len(paragraphs) - 1; !Blank(f.Lines[i]) && last >= 0 && paragraphs[last].End == i {
+			paragraphs[last].End++
+		} else if !Blank(f.Lines[i]) {
+			paragraphs = append(paragraphs, Block{File: f, Start: i, End: i + 1})
+		}
+	}
+	last := paragraphs[len(paragraphs)-1]
+	if before := paragraphs[max(len(paragraphs)-2, 0)]; before != last && len(last.Lines()) > 1 && !Bullet().MatchString(last.Lines()[0]) &&
+		(IndentOf(f.Lines[last.End-1]) != "" || firstWord(before.Text()) == firstWord(last.Text())) {
+		return List{Head: Block{File: f}, Entries: paragraphs}
+	}
+	for _, other := range slices.Backward(paragraphs) {
+		if isList := Bullet().MatchString(other.Text()) || strings.HasPrefix(other.Text(), "|"); !atEnd && isList && len(other.Lines()) > len(last.Lines()) {
+			last = other
+		}
+	}
+	found := List{Head: Block{File: f}}
+	if first := last.Lines()[0]; f.Language() == "csv" || strings.HasPrefix(first, "|") || CommentLine(first) {
+		found.Head = Block{File: f, Start: last.Start, End: last.Start + 1}
+	} else if Heading(section.Lines()[0]) {
+		found.Head = Block{File: f, Start: section.Start, End: section.Start + 1}
+	}
+	for i := last.Start; i < last.End; i++ {
+		found.Entries = append(found.Entries, Block{File: f, Start: i, End: i + 1})
+	}
+	return found
+}
+
+func firstWord(text string) string { return strings.Fields(text)[0] }
+
+// NestedList finds the long list whose first line a request speaks of, or else the longest.
+func NestedList(f *File, said words.Spoken) (List, bool) {
+	const fewest, namedBonus = 6, 1000
+	var best List
+	most := 0
+	for i, line := range f.Lines {
+		if Blank(line) || DefinedBy(line) != "" {
+			continue
+		}
+		entries := entriesUnder(f, i)
+		hits, _ := said.Covers(line)
+		if len(entries) >= fewest && len(entries)+namedBonus*hits > most {
+			best, most = List{Head: Block{File: f, Start: i, End: i + 1}, Entries: entries}, len(entries)+namedBonus*hits
+		}
+	}
+	return best, most > 0 && best.Entries[len(best.Entries)-1].End-best.Head.Start > longestBlock
+}
+
+// entriesUnder splits the lines that belong to the one at an index. Go's cases are level with their switch.
+func entriesUnder(f *File, head int) []Block {
+	if head+1 == len(f.Lines) {
+		return nil
+	}
+	margin := IndentOf(f.Lines[head+1])
+	if len(margin) <= len(IndentOf(f.Lines[head])) && !strings.HasPrefix(strings.TrimSpace(f.Lines[head]), "switch") {
+		return nil
+	}
+	var entries []Block
+	for i := head + 1; i < len(f.Lines); i++ {
+		line := f.Lines[i]
+		switch level := IndentOf(line) == margin; {
+		case Blank(line):
+		case len(IndentOf(line)) < len(margin), level && Fallback(line), Closer(line) && IndentOf(line) == IndentOf(f.Lines[head]):
+			return entries
+		case level && !Closer(line) || len(entries) == 0:
+			entries = append(entries, Block{File: f, Start: i, End: i + 1})
+		default:
+			entries[len(entries)-1].End = i + 1
+		}
+	}
+	return entries
+}
+
+// Examples are the last entries, as many as make a few lines.
+func (l List) Examples() Block {
+	const mostLines = 4
+	shown := l.Entries[len(l.Entries)-1]
+	for _, entry := range slices.Backward(l.Entries) {
+		if shown.End-entry.Start <= mostLines {
+			shown.Start = entry.Start
+		}
+	}
+	return shown
+}

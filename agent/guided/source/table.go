@@ -1,0 +1,64 @@
+package source
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/words"
+)
+
+var tableRule = words.Matcher(`^[|: -]+$`)
+
+// Labelled words the rows of a table that a question is about as "column: value", since a tiny model loses count of columns.
+// It returns "" when the block's best line is no such row.
+func (b Block) Labelled(question string) string {
+	const mostRows = 3
+	f, at := b.File, b.BestLine(WithoutNames(question, []*File{b.File}))
+	head := 0
+	if f.Language() != "csv" {
+		for head = at; head > 0 && strings.HasPrefix(f.Lines[head-1], "|"); {
+			head--
+		}
+	}
+	columns := cells(f, head)
+	asked := slices.DeleteFunc(words.Keywords(WithoutNames(question, []*File{f})), func(term string) bool { return words.Holds(words.Stems(f.Lines[head]), term) })
+	var rows []string
+	for i := head + 1; i < len(f.Lines) && len(columns) > 1 && len(rows) <= mostRows; i++ {
+		values := cells(f, i)
+		if len(values) != len(columns) {
+			break
+		}
+		if tableRule(f.Lines[i]) || !words.HoldsAny(words.Stems(f.Lines[i]), asked) {
+			continue
+		}
+		for j := range values {
+			values[j] = columns[j] + ": " + values[j]
+		}
+		rows = append(rows, strings.Join(values, ", "))
+	}
+	if len(rows) > mostRows {
+		return ""
+	}
+	return Join(rows)
+}
+
+// IsList reports whether every line of a file has as many fields as the first.
+func (f *File) IsList() bool {
+	return !slices.ContainsFunc(f.Lines, func(line string) bool { return len(strings.Fields(line)) != len(strings.Fields(f.Lines[0])) })
+}
+
+func cells(f *File, line int) []string {
+	if f.Language() == "csv" {
+		values, _ := csv.NewReader(strings.NewReader(f.Lines[line])).Read() // a malformed line is no row
+		return values
+	}
+	if f.Language() != Markdown || !strings.HasPrefix(f.Lines[line], "|") {
+		return nil
+	}
+	values := strings.Split(strings.Trim(f.Lines[line], "| "), "|")
+	for i, value := range values {
+		values[i] = strings.TrimSpace(value)
+	}
+	return values
+}
