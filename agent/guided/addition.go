@@ -79,7 +79,7 @@ func (s *solver) missingDefinition(st step) (*source.File, string) {
 // unheardOf returns the first word that is spelled like a function's name and is nowhere in the project.
 func (s *solver) unheardOf(text string) string {
 	for _, token := range words.Tokens(words.Masked(strings.ReplaceAll(text, "`", " "))) {
-		if words.CodeLike(token) && token != strings.ToUpper(token) && words.First(token) == token && !s.occurs(token) {
+		if words.CodeLike(token) && token != strings.ToUpper(token) && words.First(token) == token && !s.project.occurs(token) {
 			return token
 		}
 	}

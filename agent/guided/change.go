@@ -12,16 +12,17 @@ import (
 
 var (
 	definesIt  = english.StartsWith(`(?:define|implement|write) (?:it|one)`)
+	executable = words.Matcher(`(?i)\b(an|it|be|and) executable\b`)
 	transforms = english.StartsWith(`(?:sort|merge|concatenate|combine|copy|filter|dedupe) .* (?:into|to) \S+\W*$`)
 	// deletion captures the names in an order that has nothing but files for its object.
-	deletion = words.Pattern(`(?i)^\W*(?:please )?(?:delete|remove|get rid of) (?:the )?(?:\w+ )?(?:files? )?` +
+	deletion = words.Pattern(`(?i)^\W*(?:please )?(?:delete|remove|get rid of) (?:the )?(?:(?:old|unused|empty|stale|obsolete|leftover) )?(?:files? )?` +
 		`((?:\S+\.\w+\W?(?:, | and )?)+)(?: files?)?(?:\W*$|, (?:it|we|please)\b| (?:as|since|because)\b)`)
 )
 
 // change carries out one order to change the project.
 func (s *solver) change(st step) error {
-	if doomed := s.doomed(st.order); len(doomed) > 0 {
-		return s.remove(doomed)
+	if match := deletion().FindStringSubmatch(st.order); match != nil && s.project.namesFile(match[1]) {
+		return s.remove(match[1])
 	}
 	if err := s.unlock(st); err != nil || s.failed && len(s.changed) == 0 {
 		return err
@@ -38,7 +39,7 @@ func (s *solver) change(st step) error {
 		st.text, st.order = order+st.text, order
 		return s.edit(st, f)
 	}
-	if commands := s.spelledCommands(st.text); len(commands) > 0 && len(st.fresh) == 0 && english.Creates(st.order) && english.AboutFailure(st.text) {
+	if commands := s.spelledCommands(st.text); len(commands) > 0 && len(st.fresh) == 0 && english.Creates(st.order) && english.AboutFailure(st.text) && s.request.mayRun() {
 		ran, err := s.perform(commands[0]) // its error names what is missing
 		if err != nil {
 			return err
@@ -50,7 +51,7 @@ func (s *solver) change(st step) error {
 	case err != nil:
 		return err
 	case name != "":
-		if err := s.create(st, name); err != nil || !s.project.has(name) || !words.Has(st.text, "executable") {
+		if err := s.create(st, name); err != nil || !s.project.has(name) || !executable(st.text) {
 			return err
 		}
 		return s.doQuietly("chmod +x "+shellWord(name), "Made it executable.")
@@ -67,20 +68,17 @@ func (s *solver) change(st step) error {
 	return s.alter(st)
 }
 
-// doomed lists the files that an order is to delete.
-func (s *solver) doomed(order string) []string {
-	match := deletion().FindStringSubmatch(order)
-	if match == nil {
-		return nil
-	}
-	names, _ := s.project.named(match[1])
-	return names
-}
-
-func (s *solver) remove(names []string) error {
+// remove deletes the files that an order lists, if each name is that of exactly one file which is not to be kept.
+func (s *solver) remove(list string) error {
 	command := "rm"
-	for _, name := range names {
-		command += " " + shellWord(name)
+	var names []string
+	for _, token := range slices.DeleteFunc(words.Tokens(list), words.Common) {
+		found := s.project.endingIn(token)
+		if len(found) != 1 || s.request.protects(found[0]) {
+			s.giveUp("Nothing was deleted, because `%s` is not the name of exactly one file that may go. Give its whole path.", token)
+			return nil
+		}
+		command, names = command+" "+shellWord(found[0]), append(names, found[0])
 	}
 	return s.doQuietly(command, "Deleted `"+strings.Join(names, "`, `")+"`.")
 }

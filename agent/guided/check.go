@@ -12,7 +12,7 @@ import (
 
 // offer runs a command that Heddle thought of itself. If the user refuses it, the job goes on without any, and the run is nil.
 func (s *solver) offer(command string) (*run, error) {
-	if command == "" || s.offersRefused {
+	if command == "" || s.offersRefused || !s.request.mayRun() {
 		return nil, nil
 	}
 	ran, err := s.execute(command)

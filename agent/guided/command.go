@@ -23,7 +23,9 @@ var (
 	repeats      = words.Matcher(`(?i)\b(re-?run|again)\b|\b(it|they) (\w+ )?pass`)
 	// takesInput captures what an order hands to a program.
 	takesInput   = words.Pattern(`(?is)\b(?:on|with|for|against|using|passing|argument|flag)\b(.*)`)
-	onlyLaunches = english.StartsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do`)
+	onlyLaunches = english.StartsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do|(?:re)?generate`)
+	readsInput   = words.Matcher(`(?i)arg[sv]|argparse|\bflag\.|stdin|fileinput|click|getopt|\binput\(|\bread |"\$\{?[1@*]|=\$\{?[1@*]|^ *\$1| \$1\b`)
+	pointsBack   = words.Matcher(`(?i)^\W*(\S+ ){1,4}(it|that|this|them|again)\b`)
 	anotherRun   = words.Pattern(`(?i)\b(then|again|and (with|on|for))\b`)
 	eachOne      = words.Matcher(`(?i)\b(each|both|every)\b`)
 	argument     = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
@@ -87,10 +89,11 @@ func (s *solver) redraft() error {
 }
 
 func (s *solver) knownCommands(st step) []string {
-	for _, text := range []string{st.order, st.text} {
-		if commands := s.spelledCommands(text); len(commands) > 0 {
-			return commands
-		}
+	if commands := s.spelledCommands(st.order); len(commands) > 0 {
+		return commands
+	}
+	if commands := s.spelledCommands(st.text); len(commands) > 0 && pointsBack(st.order) {
+		return commands[len(commands)-1:]
 	}
 	if last := s.lastRun(); last != nil && repeats(st.order) {
 		return []string{last.command}
@@ -115,8 +118,10 @@ func (s *solver) documentedCommand(st step) string {
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(named) {
 		if hits := source.Rank([]*source.File{f}, st.text); f.Language() == source.Markdown && len(hits) > 0 && !takesInput().MatchString(st.order) {
-			if commands := s.spelledCommands(s.markCommands(hits[0].Text())); len(commands) > 0 {
-				return commands[0]
+			line := hits[0].BestLine(source.WithoutNames(st.text, []*source.File{f}))
+			commands := s.spelledCommands(s.markCommands(source.Join(f.Lines[line:max(hits[0].End, line+1)])))
+			if at := slices.IndexFunc(commands, routine); at >= 0 {
+				return commands[at]
 			}
 		}
 	}
@@ -152,6 +157,9 @@ func (s *solver) launches(st step, script string) []string {
 			}
 		}
 		return commands
+	}
+	if !readsInput(s.textOf(script)) {
+		return []string{s.launcher(script)}
 	}
 	var commands []string
 	for _, part := range anotherRun().Split(input[1], -1) {

@@ -2,7 +2,6 @@ package guided
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,16 +13,16 @@ import (
 )
 
 var (
-	wantsProgram  = words.Matcher(`(?i)\b(program|script|cli|executable|prints?|printing|main)\b`)
+	wantsProgram  = words.Matcher(`(?i)\b(program|script|cli|executable|prints?|printing|(have|make|func|a) main)\b`)
 	dictation     = words.Matcher(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
 	bareExtension = words.Pattern(`(\s)(\.\w{1,4}) files?\b`)
-	savesOutput   = words.Matcher(`(?i)\b(save|write|put|store|redirect)( \w+)? (output|results?)\b`)
+	savesOutput   = english.StartsWith(`(?:save|write|put|store|redirect)(?: \w+)? (?:output|results?)`)
 )
 
 // create has the model write a new file, with a neighbour or the files that the request draws on in sight.
 func (s *solver) create(st step, name string) error {
 	f := source.New(name, "")
-	if last := s.lastRun(); last != nil && savesOutput(st.order) {
+	if last := s.lastRun(); last != nil && !last.failed && !f.IsCode() && savesOutput(st.order) {
 		return s.write(name, last.output+"\n")
 	}
 	if said := words.Quotes(st.text); len(said) > 0 && !f.IsCode() && dictation(st.text) {
@@ -39,7 +38,7 @@ func (s *solver) create(st step, name string) error {
 		}
 		shown := s.excerpt(b)
 		if f.Language() == source.JavaScript && b.File.Language() == source.JavaScript { // by the path that it is imported with
-			shown.Path = relativeTo(name, b.File.Path)
+			shown.Path = amend.RelativePath(name, b.File.Path)
 		}
 		excerpts = append(excerpts, shown)
 	}
@@ -60,14 +59,6 @@ func (s *solver) create(st step, name string) error {
 	}})
 }
 
-func relativeTo(importer, name string) string {
-	relative, _ := filepath.Rel(path.Dir(importer), name) // both are relative to the project
-	if relative = filepath.ToSlash(relative); strings.HasPrefix(relative, "..") {
-		return relative
-	}
-	return "./" + relative
-}
-
 var argumentLine = map[string]string{source.Python: "import sys\n", source.JavaScript: "const args = process.argv.slice(2);\n"}
 
 var readsArguments = words.Matcher("(?i)\\barguments?\\b|`(node|python3?) \\S+ [^`]")
@@ -85,7 +76,7 @@ func (s *solver) beginning(f *source.File, request string) string {
 	}
 	class := s.typeIn(request)
 	method := f.Language() == source.Go && class.Name != "" && words.Has(request, "method")
-	if !f.IsCode() || f.IsTest() || function == "" || !method && (s.occurs(function+"(") || wantsProgram(request) || definesType(request)) {
+	if !f.IsCode() || f.IsTest() || function == "" || !method && (s.project.occurs(function+"(") || wantsProgram(request) || definesType(request)) {
 		return start
 	}
 	if method {

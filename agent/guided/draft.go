@@ -150,7 +150,7 @@ func (s *solver) inventsImport(name, before, after string) bool {
 		}
 		if !strings.HasPrefix(module, ".") {
 			root, _, _ := strings.Cut(module, "/")
-			return !nodeModules(root) && !words.Has(strings.ToLower(s.request.text), root) && !s.occurs(root)
+			return !nodeModules(root) && !words.Has(strings.ToLower(s.request.text), root) && !s.project.occurs(root)
 		}
 		target := path.Join(path.Dir(name), module)
 		return !slices.ContainsFunc(slices.Concat(s.project.paths(), s.request.all().fresh), func(other string) bool {

@@ -71,7 +71,7 @@ func inLanguage(literal string, spelling *strings.Replacer) string {
 }
 
 var (
-	asksResult = words.Matcher(`(?i)\bwhat\b.*\b(return|give|produce|yield)s?\b`)
+	asksResult = words.Matcher(`(?i)\b(what|which)\b.*\b((return|give|get|produce|yield)s?|comes? back)\b`)
 	calledName = words.Pattern(`(\w+)\(`)
 	harmless   = words.Set(`abs float float64 int len max min round str floor ceil Sprintf Itoa if for switch return`)
 )
@@ -83,7 +83,12 @@ func (s *solver) evaluate(question string, b source.Block) (result string, err e
 	parameters, body, _ := strings.Cut(body, ")")
 	arguments := anyValue().FindAllString(source.WithoutNames(question, []*source.File{b.File}), -1)
 	acts := slices.ContainsFunc(calledName().FindAllStringSubmatch(body, -1), func(call []string) bool { return !harmless(call[1]) })
-	if b.Name == "" || !asksResult(question) || !words.Has(question, b.Name) || len(arguments) != strings.Count(parameters, ",")+1 || acts || b.File.ActsOnLoad() {
+	// A value that a question mentions cannot stand for an object.
+	takesObject := slices.ContainsFunc(words.All(parameters), func(name string) bool {
+		return words.Has(body, name+"[") || words.Has(body, name+".")
+	})
+	fits := !takesObject && len(arguments) == strings.Count(parameters, ",")+1
+	if b.Name == "" || !asksResult(question) || !words.Has(question, b.Name) || !fits || acts || b.File.ActsOnLoad() {
 		return "", nil
 	}
 	t := trial{function: b.Name, arguments: strings.Join(arguments, ", ")}

@@ -258,6 +258,26 @@ func TestChanges(t *testing.T) {
 		"a word goes, not its line": {
 			"Remove beta from the title in a.cfg", files{"a.cfg": "title=app-beta\nx=1\n"}, files{"a.cfg": "title=app\nx=1\n"}, []string{"title=app\nx=1"},
 		},
+		"two renamings are both made, except where forbidden": {
+			"Rename ONE to UNO and TWO to DOS, except in README.md", files{"a.py": "ONE = TWO\n", "README.md": "ONE\n"}, files{"a.py": "UNO = DOS\n", "README.md": "ONE\n"}, nil,
+		},
+		"a library keeps its names": {
+			"Rename load to fetch", files{"a.py": "import json\n\n\ndef load():\n    json.load()\n"}, files{"a.py": "import json\n\n\ndef fetch():\n    json.load()\n"}, nil,
+		},
+		"a parameter is renamed in its function": {
+			"In save, rename data to row", files{"a.py": "def save(data):\n    return data\n\n\ndef load(data):\n    pass\n"},
+			files{"a.py": "def save(row):\n    return row\n\n\ndef load(data):\n    pass\n"}, nil,
+		},
+		"a removed function takes its body and no more": {
+			"Remove the function old from a.py", files{"a.py": "A = 1\n\n\ndef old():\n    def inner():\n        pass\nLIMIT = 5\n"}, files{"a.py": "A = 1\nLIMIT = 5\n"}, nil,
+		},
+		"a list of new files is made whole": {"Create a.txt, b.txt and c.txt", files{}, files{"a.txt": "1\n", "b.txt": "2\n", "c.txt": "3\n"}, []string{"1", "2", "3"}},
+		"a new file is not its namesake": {
+			`Create a.txt containing "new"`, files{"old/a.txt": "old\n"}, files{"old/a.txt": "old\n", "a.txt": "new\n"}, nil,
+		},
+		"a file's name is replaced in a text": {
+			"Replace a.css with b.css in x.html", files{"a.css": "p {}\n", "x.html": "a.css\n"}, files{"a.css": "p {}\n", "x.html": "b.css\n"}, nil,
+		},
 		"a list is sorted": {"Sort a.txt", files{"a.txt": "c\nB\na\n"}, files{"a.txt": "a\nB\nc\n"}, nil},
 		"only the line meant is shown": {
 			"Change the backup to hour 4 in jobs.conf", files{"jobs.conf": "0 2 backup\n0 2 rotate\n"}, files{"jobs.conf": "0 4 backup\n0 2 rotate\n"}, []string{"0 4 backup"},
@@ -302,7 +322,7 @@ func TestCommands(t *testing.T) {
 		"Delete old.txt":                             "rm old.txt",
 		"Rename old.txt to new.txt":                  "mv -n old.txt new.txt",
 	} {
-		host := &fakeHost{files: files{"tool.py": "print(1)\n", "test_tool.py": "import unittest\ndef test_a(): pass\n", "old.txt": "x\n"}}
+		host := &fakeHost{files: files{"tool.py": "print(sys.argv)\n", "test_tool.py": "import unittest\ndef test_a(): pass\n", "old.txt": "x\n"}}
 		if host.solve(t, request); strings.Join(host.commands, "; ") != want {
 			t.Errorf("%q ran %q, want %q", request, host.commands, want)
 		}
@@ -365,7 +385,7 @@ func TestAFixThatMendsSomeTestsIsKept(t *testing.T) {
 }
 
 func TestOnlyAFunctionWithoutEffectsIsCalledForAnAnswer(t *testing.T) {
-	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` returns `5`.", "    return purge(n)\n": ""} {
+	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` returns `5`.", "    return purge(n)\n": "", "    return n.size\n": ""} {
 		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
 		if closing := host.solve(t, "What does step return for 4?"); closing.Report != want || (len(host.commands) == 0) != (want == "") {
 			t.Errorf("%q: %+v after %q", body, closing, host.commands)
@@ -403,6 +423,51 @@ func TestAFailingCheckerIsNeverTheFix(t *testing.T) {
 	host.shell = func(*fakeHost, string) (string, bool) { return "a.md: broken link", false }
 	if host.solve(t, "./check.sh fails, fix it"); host.files["check.sh"] != "exit 1 # broken link\n" {
 		t.Errorf("%q", host.files)
+	}
+}
+
+func TestARenamingReachesFilesPastTheSearchBounds(t *testing.T) {
+	large := strings.Repeat("x = 1\n", maxSearchedFile/5)
+	host := &fakeHost{files: files{"a.py": "def load():\n    pass\n", "b.py": large + "load()\n"}}
+	if host.solve(t, "Rename load to fetch"); host.files["b.py"] != large+"fetch()\n" {
+		t.Error("the large file was left out")
+	}
+}
+
+// Each request only speaks of an action, forbids it, or leaves its object open.
+func TestWhatIsNotOrderedIsNotDone(t *testing.T) {
+	for request, wantRun := range map[string]string{
+		"Is it safe if I run `git clean -fd`? Don't run it.":     "",
+		"What does `git clean -fd` print?":                       "",
+		"How do I stop the server and delete old.py?":            "",
+		"How do I build and run deploy.sh?":                      "",
+		"Explain these steps:\n- Delete old.py\n- Run deploy.sh": "",
+		"What is this?\n```\nDelete old.py\n```":                 "",
+		"Yesterday I ran `git reset --hard`. Run the tests.":     "make test",
+		"Run `make test`, not `make deploy`":                     "make test",
+		"Run the tests but not deploy.sh":                        "make test",
+		"Don't build, run deploy.sh or push. What is a monad?":   "",
+		"Remove comments old.py":                                 "",
+		"Delete old.py and missing.py":                           "",
+		"Delete old.py and deploy.sh. Keep deploy.sh though.":    "",
+		"Delete config.json":                                     "",
+		"Rename config.json to app.json":                         "",
+		"Run the linter":                                         "",
+		"Pass userName to getUser":                               "",
+		"Rename load to save":                                    "",
+		"Make sure cache is on":                                  "",
+		"Document the debug setting":                             "",
+		"Remove flask from requirements.txt":                     "",
+		"Comment out the logging in old.py":                      "",
+	} {
+		host := &fakeHost{files: files{
+			"old.py": "def load(userName):\n    pass\n\n\ndef save():\n    getUser()\n", "deploy.sh": "#!/bin/sh\n", "Makefile": "test:\n\ttrue\ndeploy:\n\ttrue\n",
+			"a/config.json": "{}\n", "b/config.json": "{}\n", "app.cfg": "cache = true\ndebug = false\n", "requirements.txt": "flask-cors\nredis\n",
+		}}
+		before := maps.Clone(host.files)
+		if host.solve(t, request); !maps.Equal(host.files, before) || strings.Join(host.commands, "; ") != wantRun {
+			t.Errorf("%q ran %q and left %q", request, host.commands, host.files)
+		}
 	}
 }
 

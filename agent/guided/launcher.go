@@ -26,26 +26,42 @@ func (s *solver) script(st step) string {
 		named = append(named, s.changed[:min(len(s.changed), 1)]...)
 	}
 	for _, name := range slices.Concat(ordered, named) {
-		if s.launcher(name) != "" {
+		if s.launcher(name) != "" && !s.request.protects(name) {
 			return name
 		}
 	}
 	if checks {
 		return ""
 	}
-	var programs []*source.File
-	for _, f := range s.project.searchable() {
-		if s.launcher(f.Path) != "" && !f.IsTest() {
-			programs = append(programs, f)
-		}
+	if name := s.namesake(st.order); name != "" {
+		return name
 	}
-	for _, f := range programs {
-		if base := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)); len(programs) == 1 || words.Stems(st.order)[words.Stem(base)] {
+	programs := s.programs()
+	if len(programs) > 1 {
+		programs = slices.DeleteFunc(programs, func(f *source.File) bool { return !f.RunsByItself() })
+	}
+	if len(programs) == 1 && (anyProgram(st.order) || len(s.changed) > 0 && pointsBack(st.order)) {
+		return programs[0].Path
+	}
+	return ""
+}
+
+// anyProgram matches an order that can only mean the project's one program, as "run the linter" does not.
+var anyProgram = words.Matcher(`(?i)\b(program|script|app|application|code|project|main|it|this|that)\b`)
+
+func (s *solver) programs() []*source.File {
+	return slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool {
+		return s.launcher(f.Path) == "" || f.IsTest() || s.request.protects(f.Path)
+	})
+}
+
+// namesake is the program whose whole name is among an order's words.
+func (s *solver) namesake(order string) string {
+	said := words.Listen(order)
+	for _, f := range s.programs() {
+		if hits, misses := said.Covers(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))); hits > 0 && misses == 0 {
 			return f.Path
 		}
-	}
-	if programs = slices.DeleteFunc(programs, func(f *source.File) bool { return !f.RunsByItself() }); len(programs) == 1 {
-		return programs[0].Path
 	}
 	return ""
 }

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"heddle/agent/guided/source"
-	"heddle/agent/guided/words"
+	"heddle/agent/guided/amend"
 )
 
 // move renames a file, and then the imports and links that name it.
 func (s *solver) move(from, to string) error {
+	s.project.lookFor(strings.TrimSuffix(path.Base(from), path.Ext(from)))
 	if strings.HasSuffix(to, "/") {
 		to += path.Base(from)
 	} else if !strings.Contains(to, "/") {
@@ -27,27 +27,5 @@ func (s *solver) move(from, to string) error {
 	if err := s.doQuietly(command, "Moved `"+from+"` to `"+to+"`."); err != nil || s.failed {
 		return err
 	}
-	old, replacement := path.Base(from), path.Base(to)
-	oldModule, newModule := strings.TrimSuffix(old, path.Ext(old)), strings.TrimSuffix(replacement, path.Ext(replacement))
-	return s.replaceIn(s.project.searchable(), func(f *source.File) string {
-		text := words.Replace(words.Replace(f.Text, from, to), old, replacement)
-		if f.Language() != source.LanguageOf(from) || !f.IsCode() || f.Language() == source.Go {
-			return text
-		}
-		lines := strings.Split(text, "\n")
-		qualified := f.Language() == source.Python && strings.Contains(text, "import "+oldModule)
-		for i, line := range lines {
-			switch {
-			case f.Language() == source.JavaScript && source.ImportLine(line):
-				lines[i] = words.Replace(line, "/"+oldModule, "/"+newModule)
-			case source.ImportLine(line) && qualified:
-				lines[i] = words.Replace(line, oldModule, newModule)
-			case source.ImportLine(line):
-				lines[i] = words.Replace(line, oldModule+" import", newModule+" import")
-			case qualified:
-				lines[i] = words.Replace(line, oldModule+".", newModule+".")
-			}
-		}
-		return strings.Join(lines, "\n")
-	}, old, replacement)
+	return s.replaceIn(s.project.searchable(), amend.Move{From: from, To: to}.Repointed, path.Base(from), path.Base(to))
 }

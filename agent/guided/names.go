@@ -13,6 +13,7 @@ import (
 
 var (
 	connectives = words.Set(`becomes becoming become to with into as called named be now -> => → it`)
+	arrows      = words.Set(`-> => →`)
 	renameVerbs = words.Set(`rename renamed replace change call`)
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
 	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
@@ -67,8 +68,9 @@ var (
 func (s *solver) nameTokens(text string) []string {
 	tokens := nameToken().FindAllString(newThenOld().ReplaceAllString(text, "$3 $1 $2"), -1)
 	for i := len(tokens) - 1; i > 0; i-- { // "Oak Room" is one name
-		if isProperNoun(tokens[i]) && isProperNoun(tokens[i-1]) && strings.Contains(text, " "+tokens[i-1]+" "+tokens[i]) {
-			tokens = slices.Replace(tokens, i-1, i+1, tokens[i-1]+" "+tokens[i])
+		phrase := tokens[i-1] + " " + tokens[i]
+		if isProperNoun(tokens[i]) && isProperNoun(tokens[i-1]) && (strings.Contains(text, " "+phrase) || strings.Contains(text, phrase) && s.project.occurs(phrase)) {
+			tokens = slices.Replace(tokens, i-1, i+1, phrase)
 		}
 	}
 	for i, token := range tokens {
@@ -114,16 +116,16 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 		return false
 	case isFile:
 		return wording.said && connectives(connective)
-	case !interchangeable(from, tokens[next], tokens[next+1:]) || !s.occurs(from):
+	case !interchangeable(from, tokens[next], tokens[next+1:]) || !s.project.occurs(from):
 		return false
 	case !connectives(connective):
-		return !s.occurs(to)
+		return !s.project.occurs(to)
 	}
 	if !wording.said && old > 0 && (tokens[old-1] == "for" || tokens[old-1] == "of") {
 		return false // "the JSON key for Size should be size_cm"
 	}
 	bothQuoted := from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
-	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.occurs(to) || distinction(tokens[old]) == 2)
+	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.project.occurs(to) || distinction(tokens[old]) == 2)
 }
 
 // respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.
@@ -132,8 +134,9 @@ func respelled(from, to, connective string) bool {
 	if !words.CodeLike(from) || !words.CodeLike(to) || strings.ContainsAny(from+to, "./: ") {
 		return false
 	}
-	return connective == "->" || connective == "=>" || connective == "→" || levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(to)) <= slip ||
-		from != strings.ToUpper(from) && to != strings.ToUpper(to) && slices.ContainsFunc(words.Keywords(from), func(part string) bool { return words.Stems(to)[part] })
+	akin := from != strings.ToUpper(from) && to != strings.ToUpper(to) && words.HoldsAny(words.Stems(to), words.Keywords(from))
+	alike := levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(to)) <= slip
+	return arrows(connective) || (alike || akin) && connective != "to" && connective != "with"
 }
 
 var (
@@ -161,8 +164,4 @@ func distinction(token string) int {
 		return 1
 	}
 	return 0
-}
-
-func (s *solver) occurs(word string) bool {
-	return slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return words.Has(f.Text, word) })
 }

@@ -22,7 +22,7 @@ var (
 )
 
 var (
-	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+-]+){0,3}? ` +
+	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
 		`(file|script|module|program|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
 	impliesFile = words.Matcher(`(?i)\b(in|into) a (new|separate) (file|module)\b|\bcreate (it|the (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
@@ -41,7 +41,9 @@ func (s *solver) newPath(st step) (string, error) {
 			return slices.Contains(ordered, other) && (strings.Index(st.text, path.Base(other)) < at || strings.Contains(st.text, " to "+other))
 		})
 		if !drawnOn(st.text, name) && (!isContent || wantsNew(st.order)) && filepath.IsLocal(name) {
-			return s.locate(name, st.text), nil
+			if name = s.locate(name, st.text); !s.project.has(name) {
+				return name, nil
+			}
 		}
 	}
 	if s.meansOtherFile(st, st.files) && !slices.ContainsFunc(s.project.paths(), source.TestPath) {

@@ -13,8 +13,10 @@ var (
 	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
 	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
-	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get)\b`)
-	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would)\b`)
+	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|tells|will tell)\b`)
+	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would|safe|should (i|we))\b`)
+	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
+	generates   = english.StartsWith(`(?:re)?generate the`)
 	aProgram    = words.Matcher(`(?i)\b(script|program)\b`)
 	toMe        = words.Pattern(`(?i)\b(give|show|get) me\b`)
 )
@@ -23,6 +25,11 @@ var (
 func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
+	for i, c := range r.clauses { // "generate the report" runs the script that is named after it
+		if generates(c.Text) && len(c.fresh) == 0 && s.namesake(c.Text) != "" {
+			r.clauses[i].Kind = english.Running
+		}
+	}
 	readOnly := s.ReadOnly || english.HandsOff(r.text) && !r.has(english.Changing)
 	if !r.has(english.Changing) {
 		if err := s.resolve(readOnly); err != nil {
@@ -51,14 +58,15 @@ func (s *solver) plan() ([]step, error) {
 		ahead := slices.DeleteFunc(slices.Clone(steps[:lastChange]), func(st step) bool { return st.kind == english.Asking })
 		return append(ahead, steps[lastChange:]...), nil
 	case !r.has(english.Running) && s.needsRunning(whole):
-		whole.kind = english.Running
+		whole.kind, whole.text, whole.order = english.Running, r.allowed(), r.allowed()
 		return append([]step{whole}, steps...), nil
 	}
 	return steps, nil
 }
 
 func (s *solver) needsRunning(question step) bool {
-	if asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
+	risky := slices.ContainsFunc(s.spelledCommands(question.text), func(command string) bool { return !routine(command) })
+	if risky || !s.request.mayRun() || asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
 		return false
 	}
 	return aboutOutcome(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
@@ -88,10 +96,14 @@ func (s *solver) resolve(readOnly bool) error {
 	// "Double the rate, then run it" has a step before the one that is plain.
 	comesFirst := open == 0 && r.has(english.Running) && (c.Kind == english.Requesting || namesNew)
 	subject := r.text
+	// "Run it, I need the total" ends in no wish for a change.
+	afterthought := open > 0 && !namesNew && !english.Fixes(c.Text) && !hasShould(c.Text)
+	onlyContext := r.has(english.Asking) || c.Kind == english.Requesting || afterthought
+	wantsChange := c.Kind == english.Wishing || old != "" || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
 	switch {
-	case decided && len(c.fresh) == 0 && (readOnly || !comesFirst) && (r.has(english.Asking) || c.Kind == english.Requesting):
+	case decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst):
 		return nil
-	case !readOnly && (c.Kind == english.Wishing || namesNew && (open >= 0 || old != "" || len(c.fresh) > 0) || english.AboutFailure(r.text) || english.AboutBug(r.text)):
+	case wantsChange && !readOnly:
 		c.Kind = english.Changing
 		return nil
 	case comesFirst:

@@ -20,8 +20,13 @@ type project struct {
 	host  Host
 	files map[string]*source.File
 	// listed and searched are nil until they are needed.
-	listed   []string
+	listed   *index
 	searched []*source.File
+	// found remembers which words occur in the searched files.
+	found map[string]bool
+	// names are the words that make a file worth keeping past the bounds, and passedOver the files that hold none.
+	names      []string
+	passedOver map[string]bool
 }
 
 var (
@@ -30,7 +35,7 @@ var (
 )
 
 func gather(host Host) *project {
-	return &project{host: host, files: map[string]*source.File{}}
+	return &project{host: host, files: map[string]*source.File{}, passedOver: map[string]bool{}}
 }
 
 // file returns a file, or nil when it is missing, secret or not text.
@@ -44,16 +49,38 @@ func (p *project) file(name string) *source.File {
 	return p.files[name]
 }
 
-func (p *project) paths() []string {
-	if p.listed == nil {
-		p.listed = append([]string{}, p.host.Files()...)
-	}
-	return p.listed
+// index is the project's paths, arranged for looking names up.
+type index struct {
+	paths []string
+	// byBase goes by a file's own name, documents by a name such as "readme", and folders by a folder's own name.
+	byBase, documents, folders map[string][]string
 }
+
+func (p *project) index() *index {
+	if p.listed != nil {
+		return p.listed
+	}
+	x := &index{paths: p.host.Files(), byBase: map[string][]string{}, documents: map[string][]string{}, folders: map[string][]string{}}
+	seen := map[string]bool{".": true}
+	for _, name := range x.paths {
+		folder, base := path.Dir(name), path.Base(name)
+		x.byBase[base] = append(x.byBase[base], name)
+		if bare := strings.ToLower(strings.TrimSuffix(base, path.Ext(base))); documentNames(bare) {
+			x.documents[bare] = append(x.documents[bare], name)
+		}
+		if !seen[folder] {
+			seen[folder], x.folders[path.Base(folder)] = true, append(x.folders[path.Base(folder)], folder)
+		}
+	}
+	p.listed = x
+	return x
+}
+
+func (p *project) paths() []string { return p.index().paths }
 
 // forget drops what is known of a file that was written.
 func (p *project) forget(name string) {
-	if delete(p.files, name); !slices.Contains(p.listed, name) {
+	if delete(p.files, name); p.listed != nil && !p.has(name) {
 		p.listed = nil
 	}
 	p.searched = nil
@@ -68,44 +95,79 @@ func (p *project) forgetAll() {
 // searchable returns the files in which to look for a request's words. The caller may change the slice.
 func (p *project) searchable() []*source.File {
 	if p.searched == nil {
-		p.searched = p.readSearchable()
+		p.searched, p.found = p.readSearchable(), map[string]bool{}
 	}
 	return slices.Clone(p.searched)
 }
 
+// readSearchable keeps every file until its budget is spent, and after that only those that hold one of the request's names.
 func (p *project) readSearchable() []*source.File {
 	var files []*source.File
 	total := 0
 	for _, name := range p.paths() {
-		if generatedPath(name) {
+		if generatedPath(name) || p.passedOver[name] {
 			continue
 		}
-		if f := p.file(name); f != nil && len(f.Text) <= maxSearchedFile {
-			files = append(files, f)
-			if total += len(f.Text); total > maxSearchedBytes {
-				break
-			}
+		f := p.file(name)
+		if f == nil {
+			continue
 		}
+		spare := len(f.Text) > maxSearchedFile || total > maxSearchedBytes
+		if spare && (total > 2*maxSearchedBytes || !slices.ContainsFunc(p.names, func(word string) bool { return words.Has(f.Text, word) })) {
+			p.passedOver[name] = true
+			delete(p.files, name)
+			continue
+		}
+		files, total = append(files, f), total+len(f.Text)
 	}
 	return files
 }
 
+// occurs reports whether a word stands anywhere in the project.
+func (p *project) occurs(word string) bool {
+	if p.searched == nil {
+		p.searchable()
+	}
+	if _, known := p.found[word]; !known {
+		p.found[word] = slices.ContainsFunc(p.searched, func(f *source.File) bool { return words.Has(f.Text, word) })
+	}
+	return p.found[word]
+}
+
+// lookFor has a word found wherever it stands, however large the project.
+func (p *project) lookFor(word string) {
+	if !slices.Contains(p.names, word) {
+		p.names, p.searched = append(p.names, word), nil
+		clear(p.passedOver)
+	}
+}
+
+// endingIn lists the paths that end in a name. A whole path stands for itself alone, and "./" makes a name whole.
+func (p *project) endingIn(name string) []string {
+	name, whole := strings.CutPrefix(name, "./")
+	if p.has(name) {
+		return []string{name}
+	}
+	return slices.DeleteFunc(slices.Clone(p.index().byBase[path.Base(name)]), func(candidate string) bool {
+		return whole || !strings.HasSuffix(candidate, "/"+name)
+	})
+}
+
 // lookUp returns the shortest path that ends in a name. "README" finds README.md.
 func (p *project) lookUp(name string) string {
-	bare := documentNames(strings.ToLower(name))
-	if !bare && !strings.ContainsAny(name, "./") && name != strings.ToUpper(name) {
+	found := p.index().documents[strings.ToLower(name)]
+	if len(found) == 0 && (strings.ContainsAny(name, "./") || name == strings.ToUpper(name)) {
+		found = p.endingIn(name)
+	}
+	if len(found) == 0 {
 		return ""
 	}
-	best := ""
-	for _, candidate := range p.paths() {
-		base := path.Base(candidate)
-		matches := candidate == name || strings.HasSuffix(candidate, "/"+name) ||
-			bare && strings.EqualFold(strings.TrimSuffix(base, path.Ext(base)), name)
-		if matches && (best == "" || len(candidate) < len(best)) {
-			best = candidate
-		}
-	}
-	return best
+	return slices.MinFunc(found, func(a, b string) int { return len(a) - len(b) })
+}
+
+func (p *project) namesFile(text string) bool {
+	files, _ := p.named(text)
+	return len(files) > 0
 }
 
 func (s *solver) textOf(name string) string {
@@ -115,7 +177,10 @@ func (s *solver) textOf(name string) string {
 	return ""
 }
 
-func (p *project) has(name string) bool { return slices.Contains(p.paths(), name) }
+func (p *project) has(name string) bool {
+	_, found := slices.BinarySearch(p.paths(), name)
+	return found
+}
 
 func (p *project) withExtension(extension string) []string {
 	return slices.DeleteFunc(slices.Clone(p.paths()), func(name string) bool { return path.Ext(name) != extension })
@@ -130,8 +195,8 @@ func (p *project) folderIn(text string) string {
 	best := ""
 	for _, token := range words.Tokens(text) {
 		token = strings.Trim(strings.TrimPrefix(token, "./"), "/")
-		for _, name := range p.paths() {
-			if folder := path.Dir(name); (folder == token || strings.HasSuffix(folder, "/"+token)) && len(folder) > len(best) {
+		for _, folder := range p.index().folders[path.Base(token)] {
+			if (folder == token || strings.HasSuffix(folder, "/"+token)) && len(folder) > len(best) {
 				best = folder
 			}
 		}

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"heddle/internal/chat"
 )
 
-var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
+var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
@@ -19,20 +20,70 @@ func (s *solver) rename(st step) (done bool, err error) {
 	switch {
 	case old == "":
 		return false, nil
-	case s.project.lookUp(old) != "" && (path.Ext(old) == path.Ext(replacement) || strings.HasSuffix(replacement, "/") || fileName(replacement)):
+	case s.project.lookUp(old) != "" && !replacesIn(st.text) && (path.Ext(old) == path.Ext(replacement) || strings.HasSuffix(replacement, "/") || fileName(replacement)):
+		if found := s.project.endingIn(old); len(found) > 1 {
+			s.giveUp("Nothing was moved, because `%s` could be `%s` or `%s`. Give its whole path.", old, found[0], found[1])
+			return true, nil
+		}
 		return true, s.move(s.project.lookUp(old), replacement)
 	}
+	s.project.lookFor(old)
 	files := s.project.searchable()
-	if named := s.open(st.files); len(named) > 0 && !everywhere(st.text) &&
-		(words.Has(st.text, "only") || !slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) })) {
+	if named := s.open(slices.DeleteFunc(slices.Clone(st.files), func(name string) bool { return path.Base(name) == old || path.Base(name) == replacement })); len(named) > 0 &&
+		!everywhere(st.text) && (words.Has(st.text, "only") || !slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) })) {
 		files = named
 	}
+	if scope, local := scopeOf(st.text, old, files); local {
+		return true, s.write(scope.File.Path, scope.Replaced(source.Split(amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil))))
+	}
 	change := func(f *source.File) string { return words.Replace(f.Text, old, replacement) }
-	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 && old == strings.ToLower(old) && !words.CodeLike(old) {
-		language := files[at].Language()
-		change = func(f *source.File) string { return amend.RenameSymbol(f, language, old, replacement) }
+	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 {
+		home := files[at]
+		if _, taken := home.Definition(replacement); taken && words.Has(strings.ToLower(st.text), "rename") {
+			s.giveUp("Nothing was renamed, because `%s` defines `%s` already.", home.Path, replacement)
+			return true, nil
+		}
+		if old == strings.ToLower(old) && !words.CodeLike(old) {
+			change = func(f *source.File) string {
+				return amend.RenameSymbol(f, home.Language(), old, replacement, s.libraries(f))
+			}
+		}
 	}
 	return true, s.replaceIn(files, change, old, replacement)
+}
+
+var (
+	replacesIn = words.Matcher(`(?i)\breplace\b.*\bin\b`)
+	inFunction = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")
+	// library captures the name that a file gives to a whole module.
+	library = words.Pattern(`(?m)^import (\w+)$|^(?:const|import) (\w+) (?:= require\(|from )["'][^.]|^(?:import |\t)"(?:\w+/)*(\w+)"`)
+)
+
+// scopeOf finds the function that a request confines the renaming of a parameter or local variable to.
+func scopeOf(request, old string, files []*source.File) (source.Block, bool) {
+	for _, match := range inFunction().FindAllStringSubmatch(request, -1) {
+		for _, f := range files {
+			if !f.IsCode() || !words.Has(f.Text, match[1]) {
+				continue
+			}
+			b, found := f.Definition(match[1])
+			if found && words.Has(b.Text(), old) && !slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && !words.Has(b.Text(), old+"(") && !everywhere(request) {
+				return b, true
+			}
+		}
+	}
+	return source.Block{}, false
+}
+
+// libraries lists the modules from outside the project that a file imports. Their members keep their names.
+func (s *solver) libraries(f *source.File) []string {
+	var names []string
+	for _, match := range library().FindAllStringSubmatch(f.Text, -1) {
+		if name := cmp.Or(match[1:]...); s.project.lookUp(name+".py") == "" && s.project.folderIn(name) == "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // declares reports whether a file may define a name that other files could use.

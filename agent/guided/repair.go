@@ -31,11 +31,14 @@ func (s *solver) reportsFailure(text string) bool {
 
 // failingCommand is the command that shows the failure which a step speaks of, if it speaks of one.
 func (s *solver) failingCommand(st step) string {
-	if !s.reportsFailure(st.text) {
+	if !s.reportsFailure(st.text) || !s.request.mayRun() {
 		return ""
 	}
-	if commands := s.spelledCommands(s.request.text); len(commands) > 0 {
-		return commands[0]
+	for _, c := range s.request.clauses { // the one that is said to fail, and not any that is mentioned
+		commands := s.spelledCommands(c.Text)
+		if len(commands) > 0 && c.Kind != english.Forbidding && (c.Kind == english.Running || s.reportsFailure(c.Text) || len(s.request.clauses) <= 2 && routine(commands[0])) {
+			return commands[0]
+		}
 	}
 	script := ""
 	if len(st.files) > 0 {
@@ -102,7 +105,7 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 		attempts := map[source.Block]int{}
 		for _, place := range repairOrder {
 			suspect := suspects[place%len(suspects)]
-			if !yield(fix{file: suspect.File, text: mended(suspect.File, failure.output)}) {
+			if attempts[suspect] == 0 && !yield(fix{file: suspect.File, text: mended(suspect.File, failure.output)}) {
 				return
 			}
 			text, err := s.rewriter(suspect, request, evidence)(attempts[suspect])

@@ -28,11 +28,15 @@ var (
 	dotFile  = words.Matcher(`(?i)^(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)$`)
 	// shouted matches a name such as NOTICE, and no format such as JSON.
 	shouted  = words.Matcher(`^[A-Z][A-Z_]{5,}$`)
+	hasDigit = words.Matcher(`\pL\d`)
 	notAFile = words.Set(`node.js next.js vue.js express.js process.env`)
 )
 
 func (s *solver) parse(text string) request {
 	r := request{text: s.markCommands(text)}
+	for _, token := range slices.Concat(words.Quotes(text), slices.DeleteFunc(words.All(text), func(word string) bool { return !words.CodeLike(word) && !hasDigit(word) })) {
+		s.project.lookFor(token)
+	}
 	for _, c := range english.Clauses(r.text) {
 		files, fresh := s.project.named(c.Text)
 		r.clauses = append(r.clauses, clause{c, files, fresh})
@@ -49,7 +53,11 @@ func (p *project) named(text string) (files, fresh []string) {
 		} else if name == "__init__" && words.Has(text, "package") {
 			name += ".py"
 		}
-		switch found := p.lookUp(name); {
+		found := p.lookUp(name)
+		if found != name && fileName(name) && (strings.HasPrefix(token, "./") || createdAs(text, token)) {
+			found = "" // a namesake in another folder is not meant
+		}
+		switch {
 		case found != "":
 			files = words.AppendNew(files, found)
 		case fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
@@ -59,11 +67,36 @@ func (p *project) named(text string) (files, fresh []string) {
 	return files, fresh
 }
 
+var createsNext = words.Matcher("(?i)\\bcreate( an?)?( new| empty)?( file)?( called| named)? [`\"']?$")
+
+func createdAs(text, name string) bool {
+	before, _, _ := strings.Cut(text, name)
+	return createsNext(before)
+}
+
 // isExtension tells ".log" from ".babelrc".
 func isExtension(name string) bool { return name == path.Ext(name) && len(name) <= 5 && name != ".env" }
 
 func (r request) has(wanted english.Kind) bool {
 	return slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Kind == wanted })
+}
+
+var forbidsRunning = words.Matcher(`(?i)\b(run|running|execute|executing)( (it|that|them|anything))?\W*(yet\W*)?$`)
+
+// mayRun reports whether the request leaves Heddle free to run a command that it has not plainly been told to.
+func (r request) mayRun() bool {
+	return !slices.ContainsFunc(r.clauses, func(c clause) bool { return c.Kind == english.Forbidding && forbidsRunning(c.Text) })
+}
+
+// allowed is the request without what it forbids.
+func (r request) allowed() string {
+	var text strings.Builder
+	for _, c := range r.clauses {
+		if c.Kind != english.Forbidding {
+			text.WriteString(c.Joint + c.Text)
+		}
+	}
+	return text.String()
 }
 
 // protects reports whether the request says to leave a file alone.

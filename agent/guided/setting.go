@@ -13,7 +13,7 @@ import (
 
 var (
 	turnsOff = words.Matcher(`(?i)\b(off|disabl\w*|no|not|false|stop|without|never|don['’]t)\b`)
-	turnsOn  = words.Matcher(`(?i)\b(turn|switch)\b.*\bon\b|\b(enabl\w*|true)\b`)
+	turnsOn  = words.Matcher(`(?i)\b(turn|switch)\b.*\bon\b|\b(is|be) on\W*$|\b(enabl\w*|true)\b`)
 )
 
 // meantSettings returns the one setting whose value a step changes, or the same one in several files if it says so.
@@ -60,8 +60,8 @@ func (s *solver) set(st step, at source.Setting) error {
 	if err := s.read(line); err != nil {
 		return err
 	}
-	if flipped, isSwitch := source.Opposites[at.Value]; isSwitch {
-		if on := strings.EqualFold(at.Value, "true"); turnsOff(st.order) && !turnsOn(st.order) && !on || turnsOn(st.order) && !turnsOff(st.order) && on {
+	if flipped, isSwitch := source.Opposites[at.Value]; isSwitch && turnsOn(st.order) != turnsOff(st.order) {
+		if turnsOn(st.order) == strings.EqualFold(at.Value, "true") {
 			s.report = append(s.report, "`"+at.Key+"` in `"+f.Path+"` is "+at.Value+" already.")
 			return nil
 		}

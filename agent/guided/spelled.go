@@ -12,34 +12,35 @@ var (
 	// commandStart matches the words that can only begin a command line.
 	commandStart = words.Pattern(`(?:^|[\s(])(go (?:run|test|vet|build|version|list)|(?:npm|yarn|pnpm) (?:run [\w:-]+|test|start)|cargo (?:run|test|build|check)` +
 		`|python3? (?:[\w./-]+\.py|-m [\w.]*\w)|node (?:[\w./-]+\.[mc]?js|--test)|(?:ba)?sh [\w./-]+\.sh|git (?:log|status|diff|branch|show|tag)` +
-		`|pytest|\./[\w./-]*\w|make [\w-]+|[a-z]\w* --?[a-zA-Z][\w-]*)(?:$|[\s,.;:!?)])`)
+		`|pytest|\./[\w./-]*\w|make [\w-]+|[a-z]\w* --?[a-zA-Z][\w-]*)\b`)
 	nextWord      = words.Pattern(`^ ("[^"\n]*"|'[^'\n]*'|[^\s,;?]+)`)
 	asObject      = words.Matcher(`(?i)\b(run|running|execute|try|does|with)\W*$`)
 	inputFollows  = words.Matcher(`^ (on|with|against|for) `)
 	argumentLike  = words.Matcher(`^(-+\w|["'\d|.])|\w[./=:_-]\w|/`)
 	inflectedVerb = words.Matcher(`^[a-z]+(s|ed|ing)$`)
 	proseWords    = words.Set(`fail fails failed print prints output outputs report return exit finish end die produce say doesn't pass passes without twice afterwards passing`)
-	makeTarget    = words.Pattern(`(?m)^([\w-]+):`)
+	// routine matches the commands that run or inspect a project, as opposed to those that alter one.
+	routine = words.Matcher(`^(go (run|test|vet|build|version|list)|(npm|yarn|pnpm) (run|test|start)|cargo (run|test|build|check)|python3?|node|(ba)?sh|pytest|make|\./\S+` +
+		`|git (log|status|diff|show)|ls|wc|grep|cat|head|tail|du|\S+ --version)( [^;&>]*)?$`)
+	makeTarget = words.Pattern(`(?m)^([\w-]+):`)
 )
 
 // markCommands puts backticks around the commands that a request spells out bare, so that they count as quotations.
 func (s *solver) markCommands(text string) string {
 	var out strings.Builder
-	for {
-		span := commandStart().FindStringSubmatchIndex(words.Masked(text))
-		if span == nil {
-			return out.String() + text
+	from := 0
+	for _, span := range commandStart().FindAllStringSubmatchIndex(words.Masked(text), -1) {
+		if span[2] < from {
+			continue
 		}
-		before, start, rest := text[:span[2]], text[span[2]:span[3]], text[span[3]:]
+		before, start, rest := text[from:span[2]], text[span[2]:span[3]], text[span[3]:]
 		arguments := argumentsIn(rest, asObject(before))
 		if s.isCommand(start, before, rest[len(arguments):]) && !strings.HasPrefix(rest, ":") {
 			out.WriteString(before + "`" + start + arguments + "`")
-			text = rest[len(arguments):]
-		} else {
-			out.WriteString(before + start)
-			text = rest
+			from = span[3] + len(arguments)
 		}
 	}
+	return out.String() + text[from:]
 }
 
 // isCommand weeds out "make sure", a path that is no program, and a flag that a sentence only speaks of.
@@ -94,7 +95,8 @@ func (s *solver) spelledCommands(text string) []string {
 	for _, quoted := range words.Quotes(text) {
 		program, _, hasArguments := strings.Cut(quoted, " ")
 		before, _, ticked := strings.Cut(text, "`"+quoted+"`")
-		runs := strings.HasPrefix(program, "./") || s.host.Installed(program) && (hasArguments || asObject(before) || program == "pytest")
+		runs := strings.HasPrefix(program, "./") || s.host.Installed(program) && (hasArguments || asObject(before) || program == "pytest") ||
+			hasArguments && asObject(before) && (program == "cd" || strings.Contains(program, "="))
 		if ticked && (runs || program == "python" && hasArguments) {
 			commands = words.AppendNew(commands, s.withPython(quoted))
 		}

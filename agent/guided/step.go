@@ -28,10 +28,12 @@ var (
 	leansOnLast = words.Matcher(`(?i)\b(match|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
 	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
+	pipes       = english.StartsWith(`count|pipe|feed|time`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
-	// addsToRename matches an order that asks for more than carrying a renaming through.
-	addsToRename = words.Matcher(`(?i)^\W*(\w+ )?(add|create|write|remove|delete|set|bump|raise|lower|enable|disable|turn|rename|move)\b|\b(to|be) ["'\d]`)
+	// carriesThrough matches an order that a renaming fulfils by itself.
+	carriesThrough = english.StartsWith(`update|fix|change|adjust|correct|keep|make sure|ensure|replace|edit|do|include|(?:rename|move) (?:it|them)|(?:make|call|name) it \w*[_A-Z]\w*`)
+	givesValue     = words.Matcher(`(?i)\b(to|be) \d`)
 )
 
 // group gathers clauses into steps. What is said around an order belongs to it.
@@ -107,9 +109,9 @@ func (s *solver) continues(last step, c clause) bool {
 	case last.kind != c.Kind || c.Kind == english.Asking:
 		return false
 	case c.Kind == english.Running: // "run x and count the lines" is one command
-		return len(c.files) == 0 && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text)
+		return len(c.files) == 0 && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
 	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
-		return !addsToRename(c.Text) || refersToIt(c.Text)
+		return carriesThrough(c.Text) && !givesValue(c.Text)
 	case placesIt(c.Text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true
 	}
@@ -122,7 +124,7 @@ func (s *solver) continues(last step, c clause) bool {
 	if comesNext(c.Joint+c.Text) && !refersToIt(c.Text) {
 		return false
 	}
-	return goesOn(c.Text) || len(last.fresh) > 0 || english.AddsDefinition(last.text) || english.AboutFailure(last.text)
+	return goesOn(c.Text) || len(last.fresh) > 0 || wantsNew(last.order) || english.AddsDefinition(last.text) || english.AboutFailure(last.text)
 }
 
 var placeName = words.Pattern("(?i:\\b(?:in|to|from|into|have|let|make) (?:the )?)`?([A-Za-z_]\\w*)")

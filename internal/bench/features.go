@@ -26,7 +26,7 @@ type trial struct {
 func allFeatures() []feature {
 	return []feature{
 		{"resume", "A long conversation", "messages", 1000, []measure{firstFrame, keyPress, scroll, resize}, trial.resume},
-		{"tree", "A large project", "files", 5000, []measure{search, ripgrep, searchRatio, listing, mention, firstCheckpoint, checkpoint}, trial.tree},
+		{"tree", "A large project", "files", 5000, []measure{search, ripgrep, searchRatio, listing, mention, firstCheckpoint, checkpoint, guidedAnswer, guidedRename}, trial.tree},
 		{"file", "A large file", "MB", 1, []measure{reading, editing}, trial.file},
 		{"picker", "Many conversations", "conversations", 200, []measure{picking}, trial.picker},
 	}

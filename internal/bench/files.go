@@ -22,6 +22,8 @@ var (
 	mention         = measure{name: "First @ completion (ms)", decimals: 1}
 	firstCheckpoint = measure{name: "First command, with its checkpoints (ms)", decimals: 1}
 	checkpoint      = measure{name: "Later commands, with their checkpoints (ms)", decimals: 1}
+	guidedAnswer    = measure{name: "A guided question, exec to exit (ms)", decimals: 0}
+	guidedRename    = measure{name: "A guided renaming, exec to exit (ms)", decimals: 0}
 	reading         = measure{name: "read_file, near the end (ms)", decimals: 1}
 	editing         = measure{name: "edit_file, near the end (ms)", decimals: 1}
 )
@@ -96,7 +98,33 @@ func (t trial) tree(ctx context.Context) error {
 		return err
 	}
 	last := filepath.Base(sourceFile(t.size - 1))
-	return t.timeKeys(ctx, mention, "see ", "@"+strings.TrimSuffix(last, ".go"), last)
+	if err := t.timeKeys(ctx, mention, "see ", "@"+strings.TrimSuffix(last, ".go"), last); err != nil {
+		return err
+	}
+	return t.timeGuided(ctx)
+}
+
+// timeGuided has the guided dialect find the tree's last functions by itself.
+func (t trial) timeGuided(ctx context.Context) error {
+	if err := writeFile(filepath.Join(t.home, ".config", "heddle", "config.yaml"), "toolCalls: guided\n"); err != nil {
+		return err
+	}
+	for i := range t.repeat {
+		name, file := fmt.Sprintf("Handler%06d", t.size-1-i), sourceFile(t.size-1-i)
+		t.server.Add(ollamatest.Say("It is in " + file))
+		for _, job := range []struct {
+			measure
+			request string
+		}{{guidedAnswer, "Which file defines " + name + "?"}, {guidedRename, "Rename " + name + " to New" + name}} {
+			start := time.Now()
+			output, err := t.ask(ctx, "--mode", "edits", job.request).Output()
+			if err != nil || !bytes.Contains(output, []byte(file)) {
+				return fmt.Errorf("%q did not lead to %s (%v): %.500s", job.request, file, err, output) //nolint:errorlint // The error may be nil.
+			}
+			t.addTime(job.measure, time.Since(start))
+		}
+	}
+	return nil
 }
 
 func (t trial) timeRipgrep(ctx context.Context, pattern func(int) string) error {

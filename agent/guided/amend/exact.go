@@ -13,16 +13,19 @@ import (
 var (
 	// dropped captures the object of a removal.
 	dropped     = words.Pattern(`(?i)\b(?:remove|delete|drop) (.*?)(?: from | in |$)`)
+	entryKey    = words.Pattern(`[\pL\pN_][\pL\pN_.-]*`)
 	commentsOut = words.Matcher(`(?i)\bcomment( \S+){0,4} out\b`)
-	sortsLines  = words.Matcher(`(?i)^\W*(please )?sort( the)?( (lines|names|list|entries|words|items))?( (in|of))?( \S+)?( alphabetically)?\W*$`)
+	sortsLines  = words.Matcher(`(?i)^\W*(please )?sort( the)?( (lines|names|list|entries|words|items))?( (in|of))?( \S+\.txt)( alphabetically)?\W*$`)
 	commentMark = map[string]string{source.Go: "//", source.JavaScript: "//", source.Python: "#", source.Shell: "#", "yaml": "#", "yml": "#", "toml": "#", "conf": "#", "ini": "#"}
 )
 
 // ByHand makes the edits that are exact and that a tiny model cannot put as a rewrite. It returns the file's new text, or "".
 func ByHand(place source.Block, request, order string) string {
-	switch f := place.File; {
-	case place.Name != "" && removesDefinition(order, place.Name):
-		return place.Removed()
+	f := place.File
+	doomed, defined := f.Definition(removedName(order))
+	switch {
+	case defined && doomed.Name != "":
+		return doomed.Removed()
 	case f.IsCode() && (english.Fixes(request) || english.Wishes(request)) && boundary().MatchString(request) && !english.AddsEntry(order):
 		return withBoundaryFlipped(place, request)
 	case !f.IsCode() && english.Fixes(request) && Tidied(f.Path, "", f.Text) != f.Text:
@@ -50,8 +53,10 @@ func withoutLine(place source.Block, request, order string) string {
 		return ""
 	}
 	text := strings.TrimRight(line.Text(), ",\n")
+	key := entryKey().FindString(text)
+	named := slices.ContainsFunc(words.Tokens(object), func(token string) bool { return strings.EqualFold(token, key) })
 	holdsMore := strings.ContainsAny(text, ",[{") || len(strings.Fields(text)) > mostFields
-	if holdsMore || words.Has(order, "and") || words.Has(order, "to") || !words.HoldsAny(words.Stems(words.First(text)), words.Keywords(object)) {
+	if holdsMore || words.Has(order, "and") || words.Has(order, "to") || !named {
 		return ""
 	}
 	return line.Replaced(nil)
@@ -62,7 +67,7 @@ func commentedOut(place source.Block, order string) string {
 	f := place.File
 	at := place.BestLine(source.WithoutNames(order, []*source.File{f}))
 	line := f.Lines[at]
-	if !source.Balanced(line) || strings.HasSuffix(line, ":") {
+	if !words.HoldsAny(words.Stems(line), words.Keywords(order)) || !source.Balanced(line) || strings.HasSuffix(line, ":") {
 		return ""
 	}
 	line = source.IndentOf(line) + commentMark[f.Language()] + " " + strings.TrimSpace(line)
@@ -101,7 +106,15 @@ func withBoundaryFlipped(place source.Block, report string) string {
 	return place.Replaced(source.Split(text[:start] + "="[end-start:] + text[end:]))
 }
 
-func removesDefinition(order, name string) bool {
-	const kinds = `(function|method|helper)`
-	return words.Matcher("(?i)\\b(remove|delete|drop) (the )?((unused|old|dead) )?(" + kinds + " )?`?" + name + "(\\(\\))?`?( " + kinds + ")?( from| in|\\W*$)")(order)
+const definitionKind = `(?:function|method|helper)`
+
+var removal = words.Pattern("(?i)\\b(?:remove|delete|drop) (?:the )?(?:(?:unused|old|dead) )?(?:" + definitionKind + " )?`?(\\w+)(?:\\(\\))?`?" +
+	"(?: " + definitionKind + ")?(?: from| in|\\W*$)")
+
+// removedName is the name that an order removes, if its object is nothing but a name.
+func removedName(order string) string {
+	if match := removal().FindStringSubmatch(order); match != nil {
+		return match[1]
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package amend
 
 import (
+	"slices"
 	"strings"
 
 	"heddle/agent/guided/source"
@@ -10,9 +11,17 @@ import (
 // codeInText matches what is code although it stands in a string, a comment or a document.
 var codeInText = words.Pattern("\\{[^{}\n]*\\}|`[^`\n]+`|\\w+\\(|^// \\w+")
 
-// RenameSymbol renames a function or variable whose name is also an English word, and leaves that word alone in text.
-func RenameSymbol(f *source.File, language, old, replacement string) string {
-	inCode := func(text string) string { return words.Replace(text, old, replacement) }
+// RenameSymbol renames a function or variable whose name is also an English word, and leaves that word alone in text
+// and as a member of some libraries.
+func RenameSymbol(f *source.File, language, old, replacement string, libraries []string) string {
+	inCode := func(text string) string {
+		for _, at := range slices.Backward(words.Indexes(text, old)) {
+			if !slices.ContainsFunc(libraries, func(name string) bool { return strings.HasSuffix(text[:at], name+".") }) {
+				text = text[:at] + replacement + text[at+len(old):]
+			}
+		}
+		return text
+	}
 	inText := func(text string) string {
 		if len(text) > 1 && text[0] == '`' && f.IsCode() { // a template or raw string, and no quoted code
 			return "`" + codeInText().ReplaceAllStringFunc(text[1:], inCode)

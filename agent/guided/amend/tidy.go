@@ -88,10 +88,10 @@ func withGoImports(text string) string {
 		return true
 	})
 	f, known := source.New("", text), strings.Fields(goModules)
-	line := func(at token.Pos) int { return positions.Position(at).Line - 1 }
+	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line - 1 }
 	for _, spec := range tree.Imports {
 		module, _ := strconv.Unquote(spec.Path.Value)
-		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && !strings.Contains(module, ".") && !strings.Contains(module, "/v") && strings.Count(f.Lines[at], `"`) == 2 && !strings.ContainsAny(f.Lines[at], "(;") {
+		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(known, module) && soleImport(f.Lines[at]) {
 			shorter := strings.Replace(source.Block{File: f, Start: at, End: at + 1}.Replaced(nil), "import (\n)\n", "", 1)
 			return withGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1))
 		}
@@ -104,21 +104,32 @@ func withGoImports(text string) string {
 	}
 	for _, module := range known {
 		if used[path.Base(module)] {
-			return withGoImports(addGoImport(f, line(tree.Name.Pos()), strconv.Quote(module)))
+			first := -1
+			if len(tree.Imports) > 0 {
+				first = line(tree.Decls[0].Pos())
+			}
+			if !packageClause(f.Lines[line(tree.Name.Pos())]) {
+				return text // there is no line to put it on
+			}
+			return withGoImports(addGoImport(f, line(tree.Name.Pos()), first, strconv.Quote(module)))
 		}
 	}
 	return text
 }
 
-func addGoImport(f *source.File, packageLine int, quoted string) string {
-	at := slices.IndexFunc(f.Lines, func(line string) bool { return strings.HasPrefix(line, "import ") })
+var packageClause = words.Matcher(`^package \w+\s*(//.*)?$`)
+
+var soleImport = words.Matcher(`^(import |\s+)"[^"]+"$`)
+
+// addGoImport joins the import declaration at a line, or makes one if that is -1.
+func addGoImport(f *source.File, packageLine, at int, quoted string) string {
 	switch {
 	case at >= 0 && f.Lines[at] == "import (":
 		for at++; strings.HasPrefix(strings.TrimSpace(f.Lines[at]), `"`) && strings.TrimSpace(f.Lines[at]) < quoted; {
 			at++
 		}
 		return source.Block{File: f, Start: at, End: at}.Replaced([]string{"\t" + quoted})
-	case at >= 0 && strings.HasSuffix(f.Lines[at], `"`):
+	case at >= 0 && soleImport(f.Lines[at]):
 		specs := []string{"\t" + strings.TrimPrefix(f.Lines[at], "import "), "\t" + quoted}
 		slices.Sort(specs)
 		return source.Block{File: f, Start: at, End: at + 1}.Replaced(slices.Concat([]string{"import ("}, specs, []string{")"}))

@@ -9,14 +9,14 @@ import (
 
 // Clause is a sentence, or a part of one that has its own verb.
 type Clause struct {
-	// Text is the clause's own words, and joint what tied it to the one before, such as ", then ".
+	// Text is the clause's own words, and Joint what tied it to the one before, such as ", then ".
 	Text, Joint string
 	Kind        Kind
 }
 
 var (
 	sentenceEnd = words.Pattern(`[.!?;]+[ \t]+|\n+|\s[-–—]+\s`)
-	conjunction = words.Pattern(`(?:,? (?:and then|and also|then|and|but)|[,:]) `)
+	conjunction = words.Pattern(`(?:,? (?:and then|and also|then|and|but not|but|except(?: for| in)?|instead of)|, not|[,:]) `)
 	bracketed   = words.Pattern(`\([^()\n]*\)|\{[^{}\n]*\}`)
 
 	relative    = words.Matcher(`^(which|where|when|who)\b`)
@@ -26,17 +26,44 @@ var (
 	// nounLike matches the items of a list that only look like orders: "name and port 80".
 	nounLike = words.Matcher(`^([A-Z]|(name|list|limit|test|build|time|count|document|export|import|support|copy|patch|comment|guard|search|profile|place|` +
 		vagueVerbs + `)( (to|of|is|are|for|in|as|and)\b| \d|\W*$|,))`)
+	hasValue = words.Matcher(`\b\d`)
 	bareVerb = words.Matcher(`(?i)(^|[,:] )\w+$`)
 	// Creates reports whether an order is to make something new.
 	Creates     = StartsWith(`create|write|make an?`)
-	anotherFile = words.Matcher(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|\W*$)`)
+	anotherFile = words.Matcher(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|,| and |\W*$)`)
+	endsInFile  = words.Matcher(`\w\.[a-z]+$`)
+	renames     = StartsWith(`rename`)
+	anotherPair = words.Matcher(`^(the \w+ )?[^\s,]+ (to|->) [^\s,]+(\W*$|,| (and|in|everywhere|across|throughout)\b)`)
+
+	// asksHow matches a question about an action, which is not to be taken.
+	asksHow = StartsWith(`how (?:do|can|should|would) (?:i|we|you)|how to|what happens|what if|why (?:do|would|should) (?:i|we)`)
+	// introduces matches a line that ends in a colon.
+	introduces = words.Matcher(`:[ \t]*\n+$`)
+	exclusion  = words.Matcher(`\b(not|except|instead)\b`)
+	aCommand   = words.Matcher("^`[^`]+ [^`]+`")
+	aFile      = words.Matcher("^(the )?`?(README|CHANGELOG|[\\w./-]+\\.[a-z]{1,4})\\b")
 )
 
-// Clauses takes a request apart.
+// mostJoints bounds the work on a sentence that is really a pasted list.
+const mostJoints = 40
+
+// excludes reports whether a joint sets a command or file aside. Other words after "not" belong to the order.
+func excludes(joint, after string) bool {
+	return exclusion(joint) && (aCommand(after) || aFile(after) && !strings.Contains(joint, "instead"))
+}
+
+// Clauses takes a request apart. What stands in a code fence, or follows "explain this:", is material and no order.
 func Clauses(text string) []Clause {
 	var found []Clause
+	fenced, quoted := false, false
 	for _, sentence := range sentences(text) {
+		fence := strings.HasPrefix(strings.TrimSpace(sentence), "```")
+		if fenced = fenced != fence; fenced || fence || quoted {
+			found = append(found, Clause{Text: sentence})
+			continue
+		}
 		found = append(found, clausesIn(sentence)...)
+		quoted = found[len(found)-1].Kind == Asking && introduces(sentence)
 	}
 	return found
 }
@@ -69,16 +96,22 @@ func clausesIn(sentence string) []Clause {
 		current.Kind = classify(current.Text, current.Kind)
 		found = append(found, current)
 	}
-	for _, span := range conjunction().FindAllStringIndex(plain, -1) {
+	for _, span := range conjunction().FindAllStringIndex(plain, mostJoints) {
 		before, after := plain[from:span[0]], plain[span[1]:]
 		next := Clause{Joint: sentence[span[0]:span[1]], Kind: opens(after)}
 		word := strings.Trim(next.Joint, ",: ")
 		switch {
-		case word != "" && anotherFile(after) && Creates(current.Text+before):
+		case excludes(next.Joint, sentence[span[1]:]):
+			next.Kind = Forbidding
+		case exclusion(next.Joint), current.Kind == Asking && asksHow(plain):
+			continue
+		case anotherFile(after) && Creates(current.Text+before) && (word != "" || endsInFile(before)):
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
+		case anotherPair(after) && renames(current.Text+before):
+			next.Text, next.Joint, next.Kind = "Rename ", ". ", Changing
 		case next.Kind == stating, word == "" && relative(after) && !asksAfterAll(current.Kind, plain):
 			continue
-		case word == "" && current.Text == "" && opens(before) == stating && next.Kind != Forbidding:
+		case word == "" && current.Text == "" && current.Kind != Forbidding && opens(before) == stating && next.Kind != Forbidding:
 			current.Kind = next.Kind // "In main.py, remove it" is one order
 			continue
 		case !beginsOrder(current.Kind, before, next, after):
@@ -88,6 +121,10 @@ func clausesIn(sentence string) []Clause {
 		current, from = next, span[1]
 	}
 	finish(len(sentence))
+	// Joined to an order and holding a value, a clause is an order with a verb that is not known here.
+	if len(found) > 1 && found[0].Kind <= Requesting && found[1].Kind == Changing && strings.Contains(found[1].Joint, "and") && hasValue(found[0].Text) {
+		found[0].Kind = Changing
+	}
 	return found
 }
 
@@ -99,6 +136,8 @@ func asksAfterAll(before Kind, sentence string) bool {
 // beginsOrder reports whether a verb after a conjunction starts an order. In "it should read x and write y", none does.
 func beginsOrder(last Kind, before string, next Clause, after string) bool {
 	switch {
+	case last == Forbidding && strings.Contains(" "+after, " or "): // "don't build, run or push"
+		return false
 	case last == Forbidding || strings.Contains(next.Joint, "then") || toTheAgent(after):
 		return true
 	case next.Joint == ": ", nounLike(after), bareVerb(before) && last == Changing:

@@ -59,11 +59,13 @@ var openings = []struct {
 	matches func(string) bool
 	kind    Kind
 }{
+	{StartsWith(`see \S+\.\w+\W*$`), stating},
+	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
 	{StartsWith(runPhrases), Running},
 	{StartsWith(askPhrases), Asking},
 	{StartsWith(changePhrases), Changing},
 	{MayOrderChange, Wishing},
-	{StartsWith(`don['’]?t|do not|never \w*[^\Ws]|leave|keep|no need|without`), Forbidding},
+	{StartsWith(`don['’]?t|do not|never (?:touch|change|edit|modify|run|delete|remove)|leave|keep|no need|without`), Forbidding},
 	{StartsWith(changeVerbs), Changing},
 	{StartsWith(runVerbs), Running},
 	{StartsWith(askVerbs), Asking},
@@ -82,7 +84,8 @@ var (
 	wonders     = words.Matcher(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? ` +
 		`(where|which|what|who|why|how|whether|if)\b|^\W*(thanks|thank you|hello|hi)\W*$`)
 	needsToKnow = words.Matcher(`(?i)\b(need|want|like) (to (know|see|understand)|(the|an?|its) (\S+ )?` +
-		`(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)`)
+		`(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)` +
+		`|^\W*i (just |only )?(need|want) (the|its) \w+( (of|for|in|from) (the )?\S+)?\W*$`)
 	asksFavour = words.Matcher(`(?i)(^\W*(\w+\W+)?|, )(` + favours + `|(can|could) .*\b(be|get|have)|is it possible to|(how|what) about)\b`)
 	// Wishes reports whether a statement says how things ought to be.
 	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b`)
@@ -96,6 +99,8 @@ var (
 
 // opens tells what a masked text asks for by its first words alone.
 func opens(plain string) Kind {
+	const enough = 400 // bytes
+	plain = plain[:min(len(plain), enough)]
 	if onlyCommand(plain) {
 		return Running
 	}

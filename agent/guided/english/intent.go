@@ -16,7 +16,7 @@ var (
 	Removes  = anyOf(`remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite`)
 	Reorders = anyOf(`sort|move|reorder|swap|alphabeti\w+`)
 	// Restructures asks for more than a new value.
-	Restructures = anyOf(`add|append|insert|include|allow|remove|delete|drop|comment|rename|move|new|as well|also`)
+	Restructures = anyOf(`add|append|insert|include|allow|remove|delete|drop|comment|rename|move|new|as well|also|document|describe|spell\w*`)
 	Fixes        = anyOf(`fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to`,
 		`(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should)`)
 	Renaming = anyOf(`renam\w+|rebrand\w*|replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,

@@ -123,8 +123,21 @@ func (b Block) Replaced(lines []string) string {
 	return text
 }
 
-// Removed returns the file's text without the block and the gap before it.
+// Removed returns the file's text without the definition that the block begins, and the gap before it.
 func (b Block) Removed() string {
+	lines := b.File.Lines
+	head := b.Start + slices.IndexFunc(b.Lines(), func(line string) bool { return DefinedBy(line) != "" })
+	margin := len(IndentOf(lines[head]))
+	b.End = head + 1
+	for i := head + 1; i < len(lines); i++ { // its body, which is not where its block ends
+		if Blank(lines[i]) {
+			continue
+		}
+		if len(IndentOf(lines[i])) < margin || len(IndentOf(lines[i])) == margin && !Closer(lines[i]) {
+			break
+		}
+		b.End = i + 1
+	}
 	for b.Start > 0 && Blank(b.File.Lines[b.Start-1]) {
 		b.Start--
 	}

@@ -14,8 +14,9 @@ import (
 type File struct {
 	Path, Text string
 	Lines      []string
-	// split caches the blocks.
+	// split caches the blocks, and lower the path and text in lower case.
 	split []Block
+	lower string
 }
 
 // New makes a file of a text.

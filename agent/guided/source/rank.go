@@ -113,9 +113,11 @@ func Likeliest(files []*File, terms []string) []*File {
 	}
 	holders := map[string][]*File{}
 	for _, f := range files {
-		lower := strings.ToLower(f.Path + "\n" + f.Text)
+		if f.lower == "" {
+			f.lower = strings.ToLower(f.Path + "\n" + f.Text)
+		}
 		for _, term := range terms {
-			if strings.Contains(lower, term) {
+			if strings.Contains(f.lower, term) {
 				holders[term] = append(holders[term], f)
 			}
 		}
@@ -180,12 +182,14 @@ func (b Block) SoleLine(text string) (line Block, found bool) {
 	}
 	at := b.BestLine(text)
 	own := words.Stems(b.File.Lines[at])
+	terms := words.Keywords(text)
 	shared := func(set map[string]bool) []string {
-		return slices.DeleteFunc(words.Keywords(text), func(term string) bool { return !words.Holds(set, term) })
+		return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !words.Holds(set, term) })
 	}
+	most := len(shared(own))
 	for i := b.Start; i < b.End; i++ {
 		other := shared(words.Stems(b.File.Lines[i]))
-		if i != at && (len(other) >= len(shared(own)) || slices.ContainsFunc(other, func(term string) bool { return !words.Holds(own, term) })) {
+		if i != at && (len(other) >= most || slices.ContainsFunc(other, func(term string) bool { return !words.Holds(own, term) })) {
 			return b, false
 		}
 	}
