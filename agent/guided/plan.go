@@ -36,9 +36,8 @@ func (s *solver) plan() ([]step, error) {
 			return nil, err
 		}
 	}
-	for i, c := range r.clauses { // beside a plain order, "use x" is one too, and so is one with a value or a file
-		vague := c.Kind == english.Wishing && english.MayOrderChange(c.Text) || c.Kind == english.Requesting && (strings.ContainsAny(c.Text, "0123456789") || len(c.files) > 0)
-		if vague && r.has(english.Changing) {
+	for i, c := range r.clauses {
+		if r.has(english.Changing) && isVagueOrder(c) {
 			r.clauses[i].Kind = english.Changing
 		}
 	}
@@ -62,6 +61,19 @@ func (s *solver) plan() ([]step, error) {
 		return append([]step{whole}, steps...), nil
 	}
 	return steps, nil
+}
+
+// isVagueOrder reports whether a clause counts as an order when it stands beside a plain one.
+func isVagueOrder(c clause) bool {
+	switch {
+	case c.Kind >= english.Forbidding:
+		return false
+	case len(c.fresh) > 0 && words.Has(strings.ToLower(c.Text), "new"):
+		return true
+	case c.Kind == english.Requesting:
+		return strings.ContainsAny(c.Text, "0123456789") || len(c.files) > 0
+	}
+	return c.Kind == english.Wishing && english.MayOrderChange(c.Text)
 }
 
 func (s *solver) needsRunning(question step) bool {
@@ -103,7 +115,7 @@ func (s *solver) resolve(readOnly bool) error {
 	switch {
 	case decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst):
 		return nil
-	case wantsChange && !readOnly:
+	case !readOnly && (wantsChange || c.Kind == english.Requesting && s.givesSetting(r.all())):
 		c.Kind = english.Changing
 		return nil
 	case comesFirst:
@@ -117,4 +129,9 @@ func (s *solver) resolve(readOnly bool) error {
 	choice, err := s.choose(prompt.PickStep(strings.TrimSpace(subject)), choices)
 	c.Kind, s.guessed = kinds[choice], choice == prompt.StepChange
 	return err
+}
+
+// givesSetting reports whether a step names one of the project's settings and a number for it.
+func (s *solver) givesSetting(st step) bool {
+	return newValue().MatchString(st.text) && len(s.meantSettings(st, s.settingFiles(st))) > 0
 }

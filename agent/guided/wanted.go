@@ -13,8 +13,10 @@ var (
 	newValue     = words.Pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)\b`)
 	spelledToken = words.Pattern(`[\pL\pN_$@#~./:-]*[\pL\pN_/]`)
 	givenText    = words.Pattern(`\bwith the (?:text|value|label|title) (\pL[\pL ]*?)(?: (?:to|in|under|at)\b|[,.]|$)`)
-	printsWord   = words.Pattern(`\bprints (\w+)[.!]?\s*$`)
-	literal      = words.Matcher(`^(\d[\d.]*|[/@#]?[\w-]+([.:/@]+[\w-]+)+/?|[/@#][\w-]+/?|\d+[a-z]{1,2})$`)
+	// jargon is spelled like a name or value and is neither.
+	jargon     = words.Set(`e.g i.e CommonJS JavaScript TypeScript GitHub Node.js`)
+	printsWord = words.Pattern(`\bprints (\w+)[.!]?\s*$`)
+	literal    = words.Matcher(`^(\d[\d.]*|[/@#]?[\w-]+([.:/@]+[\w-]+)+/?|[/@#][\w-]+/?|\d+[a-z]{1,2})$`)
 )
 
 // wanted lists what a request spells out and a file does not hold yet.
@@ -43,7 +45,7 @@ func (s *solver) wanted(st step, f *source.File) []string {
 	for _, token := range slices.Concat(words.Quotes(text), spelledToken().FindAllString(words.Masked(text), -1)) {
 		named, fresh := s.project.named(token)
 		spelled := words.CodeLike(token) || literal(token) || slices.Contains(words.Quotes(text), token)
-		abbreviation := token == strings.ToUpper(token) && !strings.ContainsAny(token, "_0123456789") || token == "e.g" || token == "i.e"
+		abbreviation := token == strings.ToUpper(token) && !strings.ContainsAny(token, "_0123456789") || jargon(token)
 		if spelled && !abbreviation && len(named)+len(fresh) == 0 && !words.Has(f.Text, token) && !strings.Contains(token, "(") {
 			found = words.AppendNew(found, token)
 		}

@@ -77,7 +77,7 @@ var (
 	// onlyCommand matches a clause that is nothing but a command line.
 	onlyCommand = words.Matcher("^\\W*`x+`(?:\\W*$|,| and | then )")
 	// imperative captures the first word of a clause that goes on with an object, as an order does.
-	imperative = words.Pattern(`(?i)^\W*(?:(?:` + leadIns + `)[, ]+)*([a-z]+) (?:the|an?|our|my|it|them|all|every|both)\b`)
+	imperative = words.Pattern(`(?i)^\W*(?:(?:` + leadIns + `)[, ]+)*([a-z]+) (?:the|an?|our|my|its?|their|them|all|every|both)\b`)
 	noVerbs    = words.Set(`according among around because between during inside like since though through under unless until within`)
 
 	asksYesOrNo = StartsWith(`is|are|does|do (?:we|i|you|the|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
