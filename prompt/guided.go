@@ -28,6 +28,14 @@ func (e Excerpt) fence() string {
 	return fence
 }
 
+// opening begins a rewrite. Plain text gets its name first, or the model writes that as the text's first line.
+func (e Excerpt) opening() string {
+	if e.Language == "text" {
+		return "\n" + e.Path + ":\n" + e.fence() + "text\n"
+	}
+	return e.fence() + e.Language + "\n"
+}
+
 func (e Excerpt) String() string {
 	return fmt.Sprintf("%s:\n%s%s\n%s%[2]s\n\n", e.Path, e.fence(), e.Language, strings.TrimSuffix(e.Text, "\n")+"\n")
 }
@@ -96,7 +104,7 @@ func Rewrite(custom string, excerpt Excerpt, request string, bug bool, attempt i
 	case attempt%2 == 1:
 		ask, answer = "Make that change.", "I made the change:"
 	}
-	return begun(custom, excerpt.String()+request+"\n\n"+ask, answer+"\n"+excerpt.fence()+excerpt.Language+"\n")
+	return begun(custom, excerpt.String()+request+"\n\n"+ask, answer+"\n"+excerpt.opening())
 }
 
 // NewValue asks for the rest of a setting's line, which begins with start.
@@ -113,7 +121,7 @@ func Diagnose(custom string, excerpt Excerpt, report string) []chat.Message {
 
 // Diagnosed continues a diagnosis with the corrected code.
 func Diagnosed(diagnose []chat.Message, diagnosis string, excerpt Excerpt) []chat.Message {
-	diagnose[len(diagnose)-1].Text += diagnosis + "\n\nThe corrected code:\n" + excerpt.fence() + excerpt.Language + "\n"
+	diagnose[len(diagnose)-1].Text += diagnosis + "\n\nThe corrected code:\n" + excerpt.opening()
 	return diagnose
 }
 

@@ -37,6 +37,9 @@ func (s *solver) answer() (Closing, error) {
 	if aboutSession(question.text) && len(question.files) == 0 {
 		return closing, nil // the system prompt and the conversation hold the answer
 	}
+	if list := s.callers(question); list != "" {
+		return Closing{Report: s.account(list)}, nil
+	}
 	matches := s.matches(question)
 	if len(matches) > 0 {
 		if result, err := s.evaluate(question.text, matches[0]); result != "" || err != nil {

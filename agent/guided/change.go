@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -23,6 +24,13 @@ var (
 func (s *solver) change(st step) error {
 	if match := deletion().FindStringSubmatch(st.order); match != nil && s.project.namesFile(match[1]) {
 		return s.remove(match[1])
+	}
+	if len(st.files)+len(st.fresh) == 0 { // an .env file is out of sight, so only its name can speak for it
+		said := words.Listen(st.text)
+		st.files = slices.DeleteFunc(s.project.withExtension(".env"), func(name string) bool {
+			hits, misses := said.Covers(strings.TrimSuffix(path.Base(name), ".env"))
+			return hits == 0 || misses > 0
+		})
 	}
 	if err := s.unlock(st); err != nil || s.failed && len(s.changed) == 0 {
 		return err

@@ -102,6 +102,9 @@ func (s *solver) knownCommands(st step) []string {
 		return []string{command}
 	}
 	script := s.script(st)
+	if len(st.files) == 0 && len(s.changed) == 0 && english.AboutTests(st.text) && refersToIt(st.order) && !aProgram(st.text) {
+		script = "" // "it" is the test, and not the project's one program
+	}
 	switch {
 	case english.AboutTests(st.order) && (script == "" || source.TestPath(script)), script == "" && english.AboutTests(st.text) && refersToIt(st.order):
 		return words.AppendNew(nil, slices.DeleteFunc([]string{s.testCommand()}, source.Blank)...)
@@ -134,7 +137,9 @@ func (s *solver) documentedCommand(st step) string {
 	var manifest struct{ Scripts map[string]string }
 	_ = json.Unmarshal([]byte(s.textOf("package.json")), &manifest) // a malformed one has no scripts
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
-		if name != "test" && words.Has(st.order, name) && len(named) == 0 && (words.Has(st.order, "script") || name == "build" || name == "lint") {
+		ordered := words.Has(st.order, name) && len(named) == 0 && (words.Has(st.order, "script") || name == "build" || name == "lint")
+		hits, misses := words.Listen(st.text).Covers(name)
+		if described := npmScript(st.text) && hits > 0 && misses == 0; name != "test" && (ordered || described) {
 			return "npm run " + shellWord(name)
 		}
 	}

@@ -278,6 +278,12 @@ func TestChanges(t *testing.T) {
 		"a file's name is replaced in a text": {
 			"Replace a.css with b.css in x.html", files{"a.css": "p {}\n", "x.html": "a.css\n"}, files{"a.css": "p {}\n", "x.html": "b.css\n"}, nil,
 		},
+		"a broken link finds its file": {
+			"Fix the broken link in a.md", files{"a.md": "[x](img/x.svg)\n", "art/x.svg": "x"}, files{"a.md": "[x](art/x.svg)\n", "art/x.svg": "x"}, nil,
+		},
+		"an .env file is found by its name": {
+			"Keep lab backups for 60 days", files{"lab.env": "DAYS=7\n", "README.md": "Lab backups, keep days\n"}, files{"lab.env": "DAYS=60\n", "README.md": "Lab backups, keep days\n"}, []string{"60"},
+		},
 		"a list is sorted": {"Sort a.txt", files{"a.txt": "c\nB\na\n"}, files{"a.txt": "a\nB\nc\n"}, nil},
 		"only the line meant is shown": {
 			"Change the backup to hour 4 in jobs.conf", files{"jobs.conf": "0 2 backup\n0 2 rotate\n"}, files{"jobs.conf": "0 4 backup\n0 2 rotate\n"}, []string{"0 4 backup"},
@@ -401,6 +407,13 @@ func TestAnAnswerIsTracedToTheValue(t *testing.T) {
 	}
 }
 
+func TestCallersAreListedWithoutTheModel(t *testing.T) {
+	host := &fakeHost{files: files{"a.py": "def audit():\n    pass\n\n\ndef pay():\n    audit()\n\n\ndef look():\n    pass\n"}}
+	if got, want := host.solve(t, "Which functions call audit?").Report, "`audit` is called from:\n\n    a.py:5  pay"; got != want {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
+
 func TestATableIsShownAsItsLabelledRow(t *testing.T) {
 	host := &fakeHost{files: files{"rota.csv": "week,backup\n13,Luis\n14,Mei\n"}}
 	if got := host.solve(t, "Who is the backup in week 14?").Question; !strings.Contains(got, "week: 14, backup: Mei") || strings.Contains(got, "Luis") {
@@ -437,28 +450,29 @@ func TestARenamingReachesFilesPastTheSearchBounds(t *testing.T) {
 // Each request only speaks of an action, forbids it, or leaves its object open.
 func TestWhatIsNotOrderedIsNotDone(t *testing.T) {
 	for request, wantRun := range map[string]string{
-		"Is it safe if I run `git clean -fd`? Don't run it.":     "",
-		"What does `git clean -fd` print?":                       "",
-		"How do I stop the server and delete old.py?":            "",
-		"How do I build and run deploy.sh?":                      "",
-		"Explain these steps:\n- Delete old.py\n- Run deploy.sh": "",
-		"What is this?\n```\nDelete old.py\n```":                 "",
-		"Yesterday I ran `git reset --hard`. Run the tests.":     "make test",
-		"Run `make test`, not `make deploy`":                     "make test",
-		"Run the tests but not deploy.sh":                        "make test",
-		"Don't build, run deploy.sh or push. What is a monad?":   "",
-		"Remove comments old.py":                                 "",
-		"Delete old.py and missing.py":                           "",
-		"Delete old.py and deploy.sh. Keep deploy.sh though.":    "",
-		"Delete config.json":                                     "",
-		"Rename config.json to app.json":                         "",
-		"Run the linter":                                         "",
-		"Pass userName to getUser":                               "",
-		"Rename load to save":                                    "",
-		"Make sure cache is on":                                  "",
-		"Document the debug setting":                             "",
-		"Remove flask from requirements.txt":                     "",
-		"Comment out the logging in old.py":                      "",
+		"Is it safe if I run `git clean -fd`? Don't run it.":                  "",
+		"What does `git clean -fd` print?":                                    "",
+		"How do I stop the server and delete old.py?":                         "",
+		"How do I build and run deploy.sh?":                                   "",
+		"Explain these steps:\n- Delete old.py\n- Run deploy.sh":              "",
+		"What is this?\n```\nDelete old.py\n```":                              "",
+		"Yesterday I ran `git reset --hard`. Run the tests.":                  "make test",
+		"Run `make test`, not `make deploy`":                                  "make test",
+		"Run the tests but not deploy.sh":                                     "make test",
+		"Don't build, run deploy.sh or push. What is a monad?":                "",
+		"Remove comments old.py":                                              "",
+		"Delete old.py and missing.py":                                        "",
+		"Delete old.py and deploy.sh. Keep deploy.sh though.":                 "",
+		"Delete config.json":                                                  "",
+		"Rename config.json to app.json":                                      "",
+		"Run the linter":                                                      "",
+		`getUser replaces one: "a b" becomes "a_b c". It should replace all.`: "",
+		"Pass userName to getUser":                                            "",
+		"Rename load to save":                                                 "",
+		"Make sure cache is on":                                               "",
+		"Document the debug setting":                                          "",
+		"Remove flask from requirements.txt":                                  "",
+		"Comment out the logging in old.py":                                   "",
 	} {
 		host := &fakeHost{files: files{
 			"old.py": "def load(userName):\n    pass\n\n\ndef save():\n    getUser()\n", "deploy.sh": "#!/bin/sh\n", "Makefile": "test:\n\ttrue\ndeploy:\n\ttrue\n",

@@ -124,7 +124,10 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 	if !wording.said && old > 0 && (tokens[old-1] == "for" || tokens[old-1] == "of") {
 		return false // "the JSON key for Size should be size_cm"
 	}
-	bothQuoted := from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
+	if words.CodeLike(from) && strings.Contains(to, " ") && from == tokens[old] {
+		return false // an identifier cannot become a phrase
+	}
+	bothQuoted := connective != "becomes" && from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
 	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.project.occurs(to) || distinction(tokens[old]) == 2)
 }
 

@@ -18,7 +18,7 @@ var (
 	missingModule = words.Pattern(`Cannot find module '\./([\w/-]+)'|No module named '(\w+)'`)
 	lacksFile     = words.Matcher(`(?i)\b(no|missing|have an?|lacks an?)( \S+){0,2} file\b.*\b(make|create|add|write|set) (one|it)\b`)
 	likeOthers    = words.Matcher(`(?i)\b(like|same|next to|beside|alongside|similar|existing)\b`)
-	npmScript     = words.Matcher(`(?i)\bnpm script\b|\bpackage\.json\b`)
+	npmScript     = words.Matcher(`(?i)\b(npm|package) script\b|\bpackage\.json\b`)
 )
 
 var (

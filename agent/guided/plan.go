@@ -16,6 +16,8 @@ var (
 	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|tells|will tell)\b`)
 	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would|safe|should (i|we))\b`)
 	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
+	// showsNumber matches "show 25 posts a page", and generates an order that a script may be named after.
+	showsNumber = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
 	generates   = english.StartsWith(`(?:re)?generate the`)
 	aProgram    = words.Matcher(`(?i)\b(script|program)\b`)
 	toMe        = words.Pattern(`(?i)\b(give|show|get) me\b`)
@@ -25,9 +27,12 @@ var (
 func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
-	for i, c := range r.clauses { // "generate the report" runs the script that is named after it
+	for i, c := range r.clauses { // what some verbs mean depends on the project
 		if generates(c.Text) && len(c.fresh) == 0 && s.namesake(c.Text) != "" {
 			r.clauses[i].Kind = english.Running
+		}
+		if showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0 {
+			r.clauses[i].Kind = english.Changing
 		}
 	}
 	readOnly := s.ReadOnly || english.HandsOff(r.text) && !r.has(english.Changing)

@@ -33,14 +33,18 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		}
 	}
 	slices.SortStableFunc(rated, func(a, b ratedSetting) int { return cmp.Compare(b.score, a.score) })
-	if len(rated) == 0 || english.Restructures(st.order) && !strings.HasPrefix(rated[0].Value, "[") || rated[0].File.IsCode() && english.Fixes(st.text) {
+	if len(rated) == 0 {
+		return nil
+	}
+	isRepair := english.Fixes(st.text) && (rated[0].File.IsCode() || english.AboutTests(st.text) && !newValue().MatchString(st.order))
+	if english.Restructures(st.order) && !strings.HasPrefix(rated[0].Value, "[") || isRepair {
 		return nil
 	}
 	best := rated[0]
 	if english.InEveryFile(st.text) {
 		var same []source.Setting
 		for _, other := range rated {
-			if other.Key == best.Key && (other.score >= best.score-1 || other.File != best.File && other.Value == best.Value) {
+			if slices.Equal(words.Keywords(other.Key), words.Keywords(best.Key)) && (other.score >= best.score-1 || other.File != best.File && other.Value == best.Value) {
 				same = append(same, other.Setting)
 			}
 		}

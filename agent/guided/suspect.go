@@ -109,17 +109,30 @@ func blamesItself(failure *run, checker *source.File) bool {
 	return slices.ContainsFunc(source.Split(failure.output), func(line string) bool { return strings.Contains(line, path.Base(checker.Path)) && malformed(line) })
 }
 
-// nearMisses points out the real files that the missing ones in a text are a slip away from.
-func (s *solver) nearMisses(output string) string {
+// nearMiss finds a file that a text names and the project lacks, and the real one that it is a slip or a folder away from.
+func (s *solver) nearMiss(text string) (wrong, right string) {
 	const slip, sharedStart = 2, 5
-	_, missing := s.project.named(output)
+	_, missing := s.project.named(text)
 	for _, name := range missing {
+		base := path.Base(name)
+		if namesakes := s.project.endingIn(base); len(namesakes) == 1 {
+			return name, namesakes[0]
+		}
 		for _, actual := range s.project.paths() {
-			if base, other := path.Base(name), path.Base(actual); base != other && path.Ext(base) == path.Ext(other) &&
-				(levenshtein.ComputeDistance(base, other) <= slip || len(base) > sharedStart+len(path.Ext(base)) && strings.HasPrefix(other, base[:sharedStart])) {
-				return "\n" + prompt.DidYouMean(base, other)
+			other, stem := path.Base(actual), strings.TrimSuffix(base, path.Ext(base))
+			alike := levenshtein.ComputeDistance(base, other) <= slip || len(stem) > sharedStart && strings.HasPrefix(other, stem[:sharedStart])
+			if alike && path.Ext(base) == path.Ext(other) || stem+path.Ext(other) == other && path.Dir(name) == path.Dir(actual) {
+				return base, other
 			}
 		}
+	}
+	return "", ""
+}
+
+// nearMisses words a near miss for the model, if there is one.
+func (s *solver) nearMisses(text string) string {
+	if wrong, right := s.nearMiss(text); wrong != "" {
+		return "\n" + prompt.DidYouMean(wrong, right)
 	}
 	return ""
 }

@@ -25,7 +25,7 @@ const (
 
 // The words that open an order or a question, and those that may come before them.
 const (
-	changeVerbs = `accept|add|adjust|allow|append|apply|bump|change|clean|comment|convert|copy|correct|create|cut|decrease|define|delete|` +
+	changeVerbs = `accept|add|adjust|allow|append|apply|bring|bump|change|clean|comment|convert|copy|correct|create|cut|decrease|define|delete|` +
 		`disable|document|double|drop|edit|enable|ensure|export|expose|extend|extract|fill|fix|generate|guard|halve|` +
 		`handle|hook|ignore|implement|import|improve|include|increase|insert|kill|limit|lower|make|mend|mention|modify|` +
 		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|resolve|rewrite|save|set|` +

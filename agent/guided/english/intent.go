@@ -19,7 +19,7 @@ var (
 	Restructures = anyOf(`add|append|insert|include|allow|remove|delete|drop|comment|rename|move|new|as well|also|document|describe|spell\w*`)
 	Fixes        = anyOf(`fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to`,
 		`(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should)`)
-	Renaming = anyOf(`renam\w+|rebrand\w*|replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,
+	Renaming = anyOf(`renam\w+|rebrand\w*|(?:^|\w\W\s|please |you |and |then |to )replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,
 		`call it|name it|call the|is an? (\w+ ){1,2}name|(better|new) name|the name of`,
 		`change the (key|variable|function|class|method|field|type|word|name)|move (it|the file|\S+\.\w+) (to|into)`)
 	AddsEntry = anyOf(`add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)`)

@@ -27,7 +27,7 @@ var nameForms = []func() *regexp.Regexp{
 func RequestedName(text string) string {
 	for _, form := range nameForms {
 		for _, match := range form().FindAllStringSubmatch(text, -1) {
-			if name, lower := match[1], strings.ToLower(match[1]); !builtIn(name) && (!words.Common(lower) && !describingWord(lower) || strings.Contains(text, name+"(")) {
+			if name, lower := match[1], strings.ToLower(match[1]); (!builtIn(name) || len(words.Indexes(text, name)) > 1) && (!words.Common(lower) && !describingWord(lower) || strings.Contains(text, name+"(")) {
 				return name
 			}
 		}

@@ -29,8 +29,12 @@ func support(lines []Block, question, answer string) int {
 			if words.Holds(set, term) {
 				score++
 			}
-			if words.Holds(set, term) && words.Number(term) && !slices.Contains(asked, term) {
+			switch {
+			case !words.Holds(set, term) || slices.Contains(asked, term):
+			case words.Number(term):
 				score += 2 * enough // the figure that was asked for
+			default:
+				score++ // what the answer adds to the question
 			}
 		}
 		if ImportLine(line.Text()) {
