@@ -65,7 +65,8 @@ func (d steered) reply(ctx context.Context, t *turn) (reply, error) {
 
 // answerFrom streams the answer to a job's question, and asks again while it strays from the evidence.
 func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply, error) {
-	const attempts = 4
+	// An answer from evidence is a sentence or two. One that runs on has lost its way, and is asked for again.
+	const attempts, longestAnswer = 4, 250
 	var first chat.Reply
 	for attempt := range attempts {
 		question, opening := closing.Question, ""
@@ -79,10 +80,11 @@ func (d steered) answerFrom(ctx context.Context, closing guided.Closing) (reply,
 		}
 		if closing.Grounded != nil {
 			request.Options = request.Options.With(sampled(attempt > 1 || attempt == 1 && closing.Narrower == "", attempt))
+			request.Options.NumPredict = new(longestAnswer)
 		}
 		got, err := d.sendApart(ctx, request, visible)
 		got.Message.Role, got.Message.Text = chat.Assistant, opening+got.Message.Text
-		if err != nil || closing.Grounded == nil || closing.Grounded(got.Message.Text, textOf(request.Messages)) {
+		if err != nil || closing.Grounded == nil || !got.Cut && closing.Grounded(got.Message.Text, textOf(request.Messages)) {
 			return reply{Reply: got}, err
 		}
 		if d.emit(Replied{}); attempt == 0 {

@@ -201,6 +201,12 @@ func TestGuidedAnswerThatIsCutOffSaysSo(t *testing.T) {
 	r.holds(end.Answer+end.Problem, "A monad is", "length limit")
 }
 
+func TestGuidedAnswerThatRunsOnIsAskedAgain(t *testing.T) {
+	r := start(t, script(ollamatest.Step{Text: "It is, it is, it is", End: ollamatest.Length}, say("It is 45.")), speaking(chat.Guided))
+	r.put("app.cfg", "timeout = 45\n")
+	r.holds(r.chat("What is the timeout?").Answer, "It is 45.")
+}
+
 func TestGuidedStepThatOverflowsStopsWithAdvice(t *testing.T) {
 	r := start(t, script(ollamatest.Fail(400, "the input length exceeds the context length")), speaking(chat.Guided))
 	r.put("app.cfg", "limit = 10\n")

@@ -284,6 +284,12 @@ func TestChanges(t *testing.T) {
 		"an .env file is found by its name": {
 			"Keep lab backups for 60 days", files{"lab.env": "DAYS=7\n", "README.md": "Lab backups, keep days\n"}, files{"lab.env": "DAYS=60\n", "README.md": "Lab backups, keep days\n"}, []string{"60"},
 		},
+		"calling it something is a renaming": {
+			"Tmp is badly named. Call it Celsius everywhere and run it", files{"a.py": "Tmp = 1\n"}, files{"a.py": "Celsius = 1\n"}, nil,
+		},
+		"a package is found by its clause": {
+			"Create b.go in the days package", files{"a.go": "package days\n"}, files{"a.go": "package days\n", "b.go": "package days\n\nvar B = 1\n"}, []string{"\nvar B = 1"},
+		},
 		"a list is sorted": {"Sort a.txt", files{"a.txt": "c\nB\na\n"}, files{"a.txt": "a\nB\nc\n"}, nil},
 		"only the line meant is shown": {
 			"Change the backup to hour 4 in jobs.conf", files{"jobs.conf": "0 2 backup\n0 2 rotate\n"}, files{"jobs.conf": "0 4 backup\n0 2 rotate\n"}, []string{"0 4 backup"},

@@ -23,8 +23,8 @@ var (
 
 var (
 	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
-		`(file|script|module|program|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
-	impliesFile = words.Matcher(`(?i)\b(in|into) a (new|separate) (file|module)\b|\bcreate (it|the (\w+ )?(file|module))\b` +
+		`(file|script|module|program|command under|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
+	impliesFile = words.Matcher(`(?i)\b(in|into) a (new|separate) (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
 )
 
@@ -97,6 +97,11 @@ func (s *solver) locate(name, request string) string {
 		folder := cmp.Or(match[1:]...)
 		if known := s.project.folderIn(folder); known != "" {
 			return path.Join(known, name)
+		}
+		for _, other := range s.open(s.project.withExtension(".go")) { // a package need not be named after its folder
+			if path.Ext(name) == ".go" && source.GoPackage().FindString(other.Text) == "package "+folder && folder != "main" {
+				return path.Join(path.Dir(other.Path), name)
+			}
 		}
 		if !slices.Contains([]string{"root", "current", "same", "project", "this", "top", "top-level", "main", "working"}, folder) && filepath.IsLocal(folder) {
 			return path.Join(folder, name)

@@ -31,7 +31,7 @@ const (
 		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
-	changePhrases = `(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
+	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
 		`keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
 	runVerbs   = `benchmark|build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +

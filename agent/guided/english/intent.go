@@ -55,7 +55,7 @@ var (
 	doesNotBuild = anyOf(`(failing|broken|red) (\w+ )?(tests?|build)|(compile|build|syntax) errors?`,
 		`(doesn['’]t|does not|won['’]t|fails to|no longer) (compile|build|run|start)s?`)
 	pastedError  = words.Matcher(`(?i)\w+Error\b.*[:\]]|\bTraceback\b|\bpanic:|\bFAIL\b`)
-	commandFails = words.Matcher("(?i)`[^`]+ [^`]+`.*\\b(fail|crash|error|die|throw|blow|panic|red\\b|reject|complain|broke|pass)")
+	commandFails = words.Matcher("(?i)`[^`]+ [^`]+`.*\\b(fail|crash|error|die|throw|blow|panic|red\\b|reject|complain|problem|broke|pass)")
 )
 
 // AboutFailure reports whether a text speaks of a test, build or command that fails.
