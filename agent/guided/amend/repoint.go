@@ -43,7 +43,8 @@ func (m Move) withPaths(f *source.File) string {
 	}
 	return pathToken().ReplaceAllStringFunc(f.Text, func(token string) string {
 		explicit := strings.HasPrefix(token, "./") || strings.HasPrefix(token, "../")
-		target, now := path.Join(path.Dir(was), token), ""
+		target := path.Join(path.Dir(was), token)
+		var now string
 		switch {
 		case target == m.From:
 			now = m.To
