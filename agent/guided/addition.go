@@ -2,7 +2,6 @@ package guided
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func (s *solver) missingDefinition(st step) (*source.File, string) {
 		if _, found := f.Definition(owner); found && owner != "" {
 			return f, prompt.Missing(name, owner)
 		}
-		if f.IsCode() && strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)) == owner {
+		if f.IsCode() && source.BareName(f.Path) == owner {
 			return f, prompt.Missing(name, "")
 		}
 	}

@@ -121,8 +121,11 @@ func (s *solver) filesBehind(commands string) []string {
 			continue
 		}
 		names = words.AppendNew(names, slices.DeleteFunc(slices.Clone(c.files), func(name string) bool { return strings.Contains(commands, path.Base(name)) })...)
+		if s.listedBeforeRuns == nil || !aboutWritten(c.Text) {
+			continue
+		}
 		for _, name := range s.project.paths() {
-			if _, old := slices.BinarySearch(s.listedBeforeRuns, name); !old && s.listedBeforeRuns != nil && aboutWritten(c.Text) {
+			if _, old := slices.BinarySearch(s.listedBeforeRuns, name); !old {
 				names = words.AppendNew(names, name)
 			}
 		}

@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -27,10 +26,7 @@ func (s *solver) change(st step) error {
 	}
 	if len(st.files)+len(st.fresh) == 0 { // an .env file is out of sight, so only its name can speak for it
 		said := words.Listen(st.text)
-		st.files = slices.DeleteFunc(s.project.withExtension(".env"), func(name string) bool {
-			hits, misses := said.Covers(strings.TrimSuffix(path.Base(name), ".env"))
-			return hits == 0 || misses > 0
-		})
+		st.files = slices.DeleteFunc(s.project.withExtension(".env"), func(name string) bool { return !said.Names(source.BareName(name)) })
 	}
 	if err := s.unlock(st); err != nil || s.failed && len(s.changed) == 0 {
 		return err

@@ -107,7 +107,10 @@ func (s *solver) knownCommands(st step) []string {
 	}
 	switch {
 	case english.AboutTests(st.order) && (script == "" || source.TestPath(script)), script == "" && english.AboutTests(st.text) && refersToIt(st.order):
-		return words.AppendNew(nil, slices.DeleteFunc([]string{s.testCommand()}, source.Blank)...)
+		if command := s.testCommand(); command != "" {
+			return []string{command}
+		}
+		return nil
 	case english.AboutBuild(st.order) && s.project.has("go.mod") && (script == "" || source.LanguageOf(script) == source.Go):
 		return []string{"go vet ./..."}
 	case script == "" || !onlyLaunches(st.order) || words.Has(st.order, "dry") || words.Has(st.order, "count"):
@@ -120,7 +123,10 @@ func (s *solver) knownCommands(st step) []string {
 func (s *solver) documentedCommand(st step) string {
 	named, _ := s.project.named(st.text)
 	for _, f := range s.open(named) {
-		if hits := source.Rank([]*source.File{f}, st.text); f.Language() == source.Markdown && len(hits) > 0 && !takesInput().MatchString(st.order) {
+		if f.Language() != source.Markdown || takesInput().MatchString(st.order) {
+			continue
+		}
+		if hits := source.Rank([]*source.File{f}, st.text); len(hits) > 0 {
 			line := hits[0].BestLine(source.WithoutNames(st.text, []*source.File{f}))
 			commands := s.spelledCommands(s.markCommands(source.Join(f.Lines[line:max(hits[0].End, line+1)])))
 			if at := slices.IndexFunc(commands, routine); at >= 0 {
@@ -136,10 +142,10 @@ func (s *solver) documentedCommand(st step) string {
 	}
 	var manifest struct{ Scripts map[string]string }
 	_ = json.Unmarshal([]byte(s.textOf("package.json")), &manifest) // a malformed one has no scripts
+	said := words.Listen(st.text)
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
 		ordered := words.Has(st.order, name) && len(named) == 0 && (words.Has(st.order, "script") || name == "build" || name == "lint")
-		hits, misses := words.Listen(st.text).Covers(name)
-		if described := npmScript(st.text) && hits > 0 && misses == 0; name != "test" && (ordered || described) {
+		if described := npmScript(st.text) && said.Names(name); name != "test" && (ordered || described) {
 			return "npm run " + shellWord(name)
 		}
 	}

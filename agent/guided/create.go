@@ -99,7 +99,7 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 	const mostFiles = 2
 	names := words.AppendNew(slices.Clone(st.files), s.changed...)
 	for _, h := range source.Rank(s.project.searchable(), st.text) {
-		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && words.Stems(st.text)[words.Stem(strings.TrimSuffix(path.Base(h.File.Path), path.Ext(f.Path)))]
+		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && words.Stems(st.text)[words.Stem(source.BareName(h.File.Path))]
 		used := h.Name != "" && words.Has(st.text, h.Name) && !words.Common(h.Name) && h.Name != "main" && (words.CodeLike("x"+h.Name) || h.File.Language() == f.Language())
 		if sibling || used {
 			names = words.AppendNew(names, h.File.Path)

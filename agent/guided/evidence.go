@@ -170,7 +170,7 @@ func (s *solver) within(b source.Block, text string, tokens int) source.Block {
 		return b
 	}
 	centre := b.BestLine(text)
-	narrow := source.Block{File: b.File, Start: centre, End: centre + 1}
+	narrow := b.File.Line(centre)
 	for narrow.End-narrow.Start < b.End-b.Start {
 		wider := source.Block{File: b.File, Start: max(narrow.Start-1, b.Start), End: min(narrow.End+1, b.End)}
 		if s.host.Tokens(wider.Text()) > tokens {

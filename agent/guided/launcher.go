@@ -59,7 +59,7 @@ func (s *solver) programs() []*source.File {
 func (s *solver) namesake(order string) string {
 	said := words.Listen(order)
 	for _, f := range s.programs() {
-		if hits, misses := said.Covers(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))); hits > 0 && misses == 0 {
+		if said.Names(source.BareName(f.Path)) {
 			return f.Path
 		}
 	}

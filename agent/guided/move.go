@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"heddle/agent/guided/amend"
+	"heddle/agent/guided/source"
 )
 
 // move renames a file, and then the imports and links that name it.
 func (s *solver) move(from, to string) error {
-	s.project.lookFor(strings.TrimSuffix(path.Base(from), path.Ext(from)))
+	s.project.lookFor(source.BareName(from))
 	if strings.HasSuffix(to, "/") {
 		to += path.Base(from)
 	} else if !strings.Contains(to, "/") {

@@ -65,7 +65,7 @@ func (p *project) index() *index {
 	for _, name := range x.paths {
 		folder, base := path.Dir(name), path.Base(name)
 		x.byBase[base] = append(x.byBase[base], name)
-		if bare := strings.ToLower(strings.TrimSuffix(base, path.Ext(base))); documentNames(bare) {
+		if bare := strings.ToLower(source.BareName(name)); documentNames(bare) {
 			x.documents[bare] = append(x.documents[bare], name)
 		}
 		if !seen[folder] {

@@ -60,7 +60,7 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 // set asks the model for nothing but a setting's new value.
 func (s *solver) set(st step, at source.Setting) error {
 	f := at.File
-	line := source.Block{File: f, Start: at.Line, End: at.Line + 1}
+	line := f.Line(at.Line)
 	if err := s.read(line); err != nil {
 		return err
 	}

@@ -119,7 +119,7 @@ func (s *solver) nearMiss(text string) (wrong, right string) {
 			return name, namesakes[0]
 		}
 		for _, actual := range s.project.paths() {
-			other, stem := path.Base(actual), strings.TrimSuffix(base, path.Ext(base))
+			other, stem := path.Base(actual), source.BareName(name)
 			alike := levenshtein.ComputeDistance(base, other) <= slip || len(stem) > sharedStart && strings.HasPrefix(other, stem[:sharedStart])
 			if alike && path.Ext(base) == path.Ext(other) || stem+path.Ext(other) == other && path.Dir(name) == path.Dir(actual) {
 				return base, other

@@ -71,7 +71,7 @@ func commentedOut(place source.Block, order string) string {
 		return ""
 	}
 	line = source.IndentOf(line) + commentMark[f.Language()] + " " + strings.TrimSpace(line)
-	return source.Block{File: f, Start: at, End: at + 1}.Replaced([]string{line})
+	return f.Line(at).Replaced([]string{line})
 }
 
 // sorted handles a plain list of words. Gaps and comments would lose their place, and numbers sort otherwise.

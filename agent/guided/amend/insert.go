@@ -43,7 +43,7 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 	if len(added) == 0 {
 		return ""
 	}
-	at := insertionPoint(f, class, request)
+	at := insertionPoint(f, class, inClass, request)
 	text := source.Block{File: f, Start: at, End: at}.Replaced(added)
 	if f.Language() == source.JavaScript && !inClass && !f.IsTest() {
 		return Exported(text, name)
@@ -54,7 +54,7 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 var landmark = words.Pattern("(?i)\\b(after|below|under|before|above) (?:the )?(?:function |method )?`?(\\w+)")
 
 // insertionPoint is the line before which a definition goes: by the one that the request names, else last in its class or file.
-func insertionPoint(f *source.File, class source.Block, request string) int {
+func insertionPoint(f *source.File, class source.Block, inClass bool, request string) int {
 	at := slices.IndexFunc(f.Lines, closingLine)
 	if at < 0 || strings.HasPrefix(f.Lines[at], "module.exports.") {
 		at = len(f.Lines)
@@ -69,12 +69,11 @@ func insertionPoint(f *source.File, class source.Block, request string) int {
 			at = min(at, last.End)
 		}
 	}
-	if at = f.IntroStart(at, 0); class.Name != "" && f.Language() != source.Go {
+	if at = f.IntroStart(at, 0); inClass {
 		at = class.End
 	}
 	for _, match := range landmark().FindAllStringSubmatch(request, -1) {
 		b, found := f.Definition(match[2])
-		inClass := class.Name != "" && f.Language() != source.Go
 		switch side := strings.ToLower(match[1]); {
 		case !found || inClass != (source.IndentOf(b.Lines()[0]) != "") || slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && f.Language() != source.Go:
 		case side != "before" && side != "above":

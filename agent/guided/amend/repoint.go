@@ -72,7 +72,7 @@ func moduleOf(name string) string { return strings.ReplaceAll(withoutExtension(n
 
 // withModules rewrites Python's imports, and the uses of a name that they bind.
 func (m Move) withModules(importer, text string) string {
-	oldName, newName := path.Base(withoutExtension(m.From)), path.Base(withoutExtension(m.To))
+	oldName, newName := source.BareName(m.From), source.BareName(m.To)
 	// A module goes by its full name, and beside its importer also by its own.
 	renamed := map[string]string{moduleOf(m.From): moduleOf(m.To)}
 	if path.Dir(importer) == path.Dir(m.From) {
@@ -101,11 +101,8 @@ func (m Move) withModules(importer, text string) string {
 		return line
 	})
 	for _, use := range uses {
-		for _, at := range slices.Backward(words.Indexes(text, use[0]+".")) {
-			if !strings.HasSuffix(text[:at], ".") {
-				text = text[:at] + use[1] + text[at+len(use[0]):]
-			}
-		}
+		unqualified := slices.DeleteFunc(words.Indexes(text, use[0]+"."), func(at int) bool { return strings.HasSuffix(text[:at], ".") })
+		text = words.ReplaceAt(text, unqualified, use[0], use[1])
 	}
 	return text
 }

@@ -51,11 +51,8 @@ func (c swap) In(f *source.File, subject string) string {
 	}
 	lines := slices.Clone(f.Lines)
 	for i, line := range lines {
-		if !slices.Contains(holders, line) {
-			continue
-		}
-		for _, at := range slices.Backward(ValueIndexes(line, c.Old)) {
-			lines[i] = lines[i][:at] + c.replacement + lines[i][at+len(c.Old):]
+		if slices.Contains(holders, line) {
+			lines[i] = words.ReplaceAt(line, ValueIndexes(line, c.Old), c.Old, c.replacement)
 		}
 	}
 	return f.Whole().Replaced(lines)

@@ -15,12 +15,10 @@ var codeInText = words.Pattern("\\{[^{}\n]*\\}|`[^`\n]+`|\\w+\\(|^// \\w+")
 // and as a member of some libraries.
 func RenameSymbol(f *source.File, language, old, replacement string, libraries []string) string {
 	inCode := func(text string) string {
-		for _, at := range slices.Backward(words.Indexes(text, old)) {
-			if !slices.ContainsFunc(libraries, func(name string) bool { return strings.HasSuffix(text[:at], name+".") }) {
-				text = text[:at] + replacement + text[at+len(old):]
-			}
-		}
-		return text
+		own := slices.DeleteFunc(words.Indexes(text, old), func(at int) bool {
+			return slices.ContainsFunc(libraries, func(name string) bool { return strings.HasSuffix(text[:at], name+".") })
+		})
+		return words.ReplaceAt(text, own, old, replacement)
 	}
 	inText := func(text string) string {
 		if len(text) > 1 && text[0] == '`' && f.IsCode() { // a template or raw string, and no quoted code

@@ -92,7 +92,7 @@ func withGoImports(text string) string {
 	for _, spec := range tree.Imports {
 		module, _ := strconv.Unquote(spec.Path.Value)
 		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(known, module) && soleImport(f.Lines[at]) {
-			shorter := strings.Replace(source.Block{File: f, Start: at, End: at + 1}.Replaced(nil), "import (\n)\n", "", 1)
+			shorter := strings.Replace(f.Line(at).Replaced(nil), "import (\n)\n", "", 1)
 			return withGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1))
 		}
 	}
@@ -132,7 +132,7 @@ func addGoImport(f *source.File, packageLine, at int, quoted string) string {
 	case at >= 0 && soleImport(f.Lines[at]):
 		specs := []string{"\t" + strings.TrimPrefix(f.Lines[at], "import "), "\t" + quoted}
 		slices.Sort(specs)
-		return source.Block{File: f, Start: at, End: at + 1}.Replaced(slices.Concat([]string{"import ("}, specs, []string{")"}))
+		return f.Line(at).Replaced(slices.Concat([]string{"import ("}, specs, []string{")"}))
 	}
 	return source.Block{File: f, Start: packageLine + 1, End: packageLine + 1}.Replaced([]string{"", "import " + quoted})
 }

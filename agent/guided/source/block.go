@@ -26,6 +26,9 @@ func (b Block) Lines() []string { return b.File.Lines[b.Start:b.End] }
 // Text returns the block's lines as one text.
 func (b Block) Text() string { return Join(b.Lines()) }
 
+// Line is the block of the one line at an index.
+func (f *File) Line(at int) Block { return Block{File: f, Start: at, End: at + 1} }
+
 // Whole is the block of all lines.
 func (f *File) Whole() Block { return Block{File: f, End: len(f.Lines)} }
 

@@ -58,7 +58,7 @@ func Cite(shown []Block, question, answer string) string {
 	for _, b := range shown {
 		for i := b.Start; i < b.End; i++ {
 			if line := b.File.Lines[i]; !Blank(line) && len(line) <= longestLine && (!b.File.IsCode() || !CommentLine(line)) {
-				lines = append(lines, Block{File: b.File, Start: i, End: i + 1})
+				lines = append(lines, b.File.Line(i))
 			}
 		}
 	}

@@ -39,6 +39,9 @@ const (
 	Text       = "text"
 )
 
+// BareName is a file's own name without its extension.
+func BareName(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
 // LanguageOf names the language of a path, which for most is the extension.
 func LanguageOf(name string) string {
 	if path.Base(name) == "Makefile" {

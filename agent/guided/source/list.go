@@ -31,7 +31,7 @@ func FlatList(section Block, atEnd bool) List {
 		if last := len(paragraphs) - 1; !Blank(f.Lines[i]) && last >= 0 && paragraphs[last].End == i {
 			paragraphs[last].End++
 		} else if !Blank(f.Lines[i]) {
-			paragraphs = append(paragraphs, Block{File: f, Start: i, End: i + 1})
+			paragraphs = append(paragraphs, f.Line(i))
 		}
 	}
 	last := paragraphs[len(paragraphs)-1]
@@ -46,12 +46,12 @@ func FlatList(section Block, atEnd bool) List {
 	}
 	found := List{Head: Block{File: f}}
 	if first := last.Lines()[0]; f.Language() == "csv" || strings.HasPrefix(first, "|") || CommentLine(first) {
-		found.Head = Block{File: f, Start: last.Start, End: last.Start + 1}
+		found.Head = f.Line(last.Start)
 	} else if Heading(section.Lines()[0]) {
-		found.Head = Block{File: f, Start: section.Start, End: section.Start + 1}
+		found.Head = f.Line(section.Start)
 	}
 	for i := last.Start; i < last.End; i++ {
-		found.Entries = append(found.Entries, Block{File: f, Start: i, End: i + 1})
+		found.Entries = append(found.Entries, f.Line(i))
 	}
 	return found
 }
@@ -70,7 +70,7 @@ func NestedList(f *File, said words.Spoken) (List, bool) {
 		entries := entriesUnder(f, i)
 		hits, _ := said.Covers(line)
 		if len(entries) >= fewest && len(entries)+namedBonus*hits > most {
-			best, most = List{Head: Block{File: f, Start: i, End: i + 1}, Entries: entries}, len(entries)+namedBonus*hits
+			best, most = List{Head: f.Line(i), Entries: entries}, len(entries)+namedBonus*hits
 		}
 	}
 	return best, most > 0 && best.Entries[len(best.Entries)-1].End-best.Head.Start > longestBlock
@@ -93,7 +93,7 @@ func entriesUnder(f *File, head int) []Block {
 		case len(IndentOf(line)) < len(margin), level && Fallback(line), Closer(line) && IndentOf(line) == IndentOf(f.Lines[head]):
 			return entries
 		case level && !Closer(line) || len(entries) == 0:
-			entries = append(entries, Block{File: f, Start: i, End: i + 1})
+			entries = append(entries, f.Line(i))
 		default:
 			entries[len(entries)-1].End = i + 1
 		}

@@ -194,5 +194,5 @@ func (b Block) SoleLine(text string) (line Block, found bool) {
 		}
 	}
 	opensMore := Heading(b.File.Lines[at]) && !b.File.IsProse() || at+1 < b.End && len(IndentOf(b.File.Lines[at+1])) > len(IndentOf(b.File.Lines[at]))
-	return Block{File: b.File, Start: at, End: at + 1}, !opensMore && !CommentLine(b.File.Lines[at])
+	return b.File.Line(at), !opensMore && !CommentLine(b.File.Lines[at])
 }

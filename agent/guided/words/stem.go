@@ -96,3 +96,9 @@ func (r Spoken) Covers(name string) (said, unsaid int) {
 	}
 	return said, unsaid
 }
+
+// Names reports whether every part of a name that matters was said.
+func (r Spoken) Names(name string) bool {
+	said, unsaid := r.Covers(name)
+	return said > 0 && unsaid == 0
+}

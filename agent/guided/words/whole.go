@@ -34,9 +34,14 @@ func Has(text, word string) bool { return len(Indexes(text, word)) > 0 }
 
 // Replace replaces a word wherever it stands whole.
 func Replace(text, old, replacement string) string {
+	return ReplaceAt(text, Indexes(text, old), old, replacement)
+}
+
+// ReplaceAt replaces a word at some of the places where it begins, which are in order.
+func ReplaceAt(text string, places []int, old, replacement string) string {
 	var out strings.Builder
 	from := 0
-	for _, at := range Indexes(text, old) {
+	for _, at := range places {
 		out.WriteString(text[from:at] + replacement)
 		from = at + len(old)
 	}
