@@ -91,8 +91,8 @@ func PickFile(excerpts []Excerpt, request string) []chat.Message {
 }
 
 // NameFile asks for the path of a new file. The answer ends at a backtick.
-func NameFile(listing, request string) []chat.Message {
-	return begun("", "Files: "+listing+"\n\nRequest: "+request+"\n\nWhat should the new file be called?", "The new file is `")
+func NameFile(listing, request, start string) []chat.Message {
+	return begun("", "Files: "+listing+"\n\nRequest: "+request+"\n\nWhat should the new file be called?", "The new file is `"+start)
 }
 
 // Rewrite asks for an excerpt with a change made. A model that copied it unchanged needs different words, so they vary by attempt.
@@ -157,6 +157,20 @@ func CreateFile(custom string, references []Excerpt, file Excerpt, request strin
 // WriteCommand asks for one line of shell, which begins with start.
 func WriteCommand(listing string, excerpts []Excerpt, request, failure, start string) []chat.Message {
 	return begun("", "Files in the current folder: "+listing+"\n\n"+excerptsText(excerpts)+failure+request+"\n\nWrite one shell command for this.", "```bash\n"+start)
+}
+
+// Differs puts what sets a copy apart as an order.
+func Differs(how string) string { return "Change this: " + strings.TrimSpace(how) }
+
+// CallFor asks for the arguments of the call that answers a question. The answer is one line.
+func CallFor(excerpts []Excerpt, question, language, function string) []chat.Message {
+	return begun("", excerptsText(excerpts)+question+"\n\nWrite the call that finds this out.", "```"+language+"\n"+function+"(")
+}
+
+// SampleCalls asks for calls of a function that show how it behaves, one on each line.
+func SampleCalls(signature Excerpt, request, function string) []chat.Message {
+	return begun("", signature.String()+request+"\n\nWrite three calls of "+function+" with different literal arguments, one on each line.",
+		"```"+signature.Language+"\n"+function+"(")
 }
 
 // Missing puts a compiler's complaint as an order. Without an owner, the name is a function's.

@@ -78,7 +78,7 @@ func (s *solver) missingDefinition(st step) (*source.File, string) {
 // unheardOf returns the first word that is spelled like a function's name and is nowhere in the project.
 func (s *solver) unheardOf(text string) string {
 	for _, token := range words.Tokens(words.Masked(strings.ReplaceAll(text, "`", " "))) {
-		if words.CodeLike(token) && token != strings.ToUpper(token) && words.First(token) == token && !s.project.occurs(token) {
+		if (words.CodeLike(token) || numbered(token)) && token != strings.ToUpper(token) && words.First(token) == token && !s.project.occurs(token) {
 			return token
 		}
 	}
@@ -87,6 +87,25 @@ func (s *solver) unheardOf(text string) string {
 
 var (
 	notAFunction = words.Matcher(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	numbered     = words.Matcher(`^[a-z]{3,}\d+$`)
 	wantsMore    = words.Matcher(`(?i)\b(add|give|needs?|lacks?|missing|want|had|have|new|write|implement|create)\b`)
 	callWords    = words.Matcher(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)
 )
+
+// anotherName captures the function that is listed after another: "and b(x)", "and fromBase".
+var anotherName = words.Pattern("(?:,|\\band) (?:an? |add )?(?:function |method )?`?(?:(\\w+)\\(|(\\w*[a-z][A-Z_]\\w*))")
+
+// addNext adds the function that a step lists after the one just added, if the project still lacks it.
+func (s *solver) addNext(st step, file, added string) error {
+	_, rest, _ := strings.Cut(st.text, added)
+	for _, match := range anotherName().FindAllStringSubmatch(rest, -1) {
+		name := match[1] + match[2]
+		if f := s.project.file(file); f != nil && added != "" && !s.project.occurs(name) {
+			g := &goal{path: file, before: f.Text, request: st.text, write: s.inserter(s.model(st, f, name), st, name)}
+			if err := s.settle(g); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

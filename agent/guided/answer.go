@@ -30,6 +30,9 @@ var (
 // answer puts a question together with its evidence: a command's output if one ran, else the likely files.
 func (s *solver) answer() (Closing, error) {
 	question := s.request.all()
+	if last := s.lastRun(); s.guessedRun && last != nil && misuse(last.output) {
+		s.runs = nil // the command was a bad guess, and the files may still tell
+	}
 	closing := Closing{Question: question.text, Report: s.account(), Failed: s.failed}
 	if len(s.runs) > 0 {
 		return s.answerFromRuns(question, closing)
@@ -41,14 +44,12 @@ func (s *solver) answer() (Closing, error) {
 		return Closing{Report: s.account(list)}, nil
 	}
 	matches := s.matches(question)
-	if len(matches) > 0 {
-		if result, err := s.evaluate(question.text, matches[0]); result != "" || err != nil {
-			return Closing{Report: s.account(result)}, err
-		}
+	shown := s.evidence(question, matches)
+	if result, err := s.evaluate(question.text, matches); result != "" || err != nil {
+		return Closing{Report: s.account(result)}, err
 	}
 	var excerpts []prompt.Excerpt
 	var mustName []string
-	shown := s.evidence(question, matches)
 	for _, b := range shown {
 		if err := s.read(b); err != nil {
 			return Closing{}, err

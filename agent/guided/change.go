@@ -12,6 +12,7 @@ import (
 
 var (
 	definesIt  = english.StartsWith(`(?:define|implement|write) (?:it|one)`)
+	testsFail  = words.Matcher(`(?i)\b(tests?|suite) (\w+ )?(fail|red\b|broke)|\b(failing|red|broken) tests?\b`)
 	executable = words.Matcher(`(?i)\b(an|it|be|and) executable\b`)
 	transforms = english.StartsWith(`(?:sort|merge|concatenate|combine|copy|filter|dedupe) .* (?:into|to) \S+\W*$`)
 	// deletion captures the names in an order that has nothing but files for its object.
@@ -50,6 +51,11 @@ func (s *solver) change(st step) error {
 		}
 		st.text += "\n" + missingModule().FindString(ran.output)
 	}
+	if template := s.template(st); template != nil {
+		if done, err := s.createSibling(st, template); done || err != nil {
+			return err
+		}
+	}
 	name, err := s.newPath(st)
 	switch {
 	case err != nil:
@@ -65,6 +71,10 @@ func (s *solver) change(st step) error {
 		if failure, err = s.perform(command); err != nil {
 			return err
 		}
+	}
+	if failure != nil && !failure.failed && len(s.changed) == 0 && len(st.files) == 0 && failure.command == s.testCommand() && testsFail(st.text) {
+		s.report = append(s.report, "The tests pass here, so nothing was changed.")
+		return nil
 	}
 	if failure != nil && failure.failed && len(s.changed) == 0 && (s.reportsFailure(st.order) || !newValue().MatchString(st.order)) {
 		return s.repair(st, failure)
@@ -112,6 +122,14 @@ func (s *solver) alter(st step) error {
 	if done, err := s.followSuit(st); done || err != nil {
 		return err
 	}
+	if parts := s.assignments(st); len(parts) > 0 {
+		for _, part := range parts {
+			if err := s.setAll(part.step, part.settings); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	if len(st.files) <= 1 {
 		if settings := s.meantSettings(st, s.settingFiles(st)); len(settings) > 0 {
 			return s.setAll(st, settings)
@@ -136,11 +154,11 @@ func (s *solver) alter(st step) error {
 
 func (s *solver) setAll(st step, settings []source.Setting) error {
 	for _, at := range settings {
-		if at.File = s.project.file(at.File.Path); at.File == nil {
-			continue
-		}
-		if err := s.set(st, at); err != nil {
-			return err
+		current := source.New(at.File.Path, s.textOf(at.File.Path)).Settings() // another value on its line may have changed
+		if i := slices.IndexFunc(current, at.Is); i >= 0 {
+			if err := s.set(st, current[i]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

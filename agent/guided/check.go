@@ -7,15 +7,16 @@ import (
 
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
+	"heddle/internal/chat"
 	"heddle/prompt"
 )
 
 // offer runs a command that Heddle thought of itself. If the user refuses it, the job goes on without any, and the run is nil.
-func (s *solver) offer(command string) (*run, error) {
+func (s *solver) offer(command string, more ...chat.Field) (*run, error) {
 	if command == "" || s.offersRefused || !s.request.mayRun() {
 		return nil, nil
 	}
-	ran, err := s.execute(command)
+	ran, err := s.execute(command, more...)
 	if s.offersRefused = errors.Is(err, errDenied); s.offersRefused {
 		return nil, nil
 	}

@@ -23,10 +23,13 @@ var (
 	repeats      = words.Matcher(`(?i)\b(re-?run|again)\b|\b(it|they) (\w+ )?pass`)
 	// takesInput captures what an order hands to a program.
 	takesInput   = words.Pattern(`(?is)\b(?:on|with|for|against|using|passing|argument|flag)\b(.*)`)
-	onlyLaunches = english.StartsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do|(?:re)?generate`)
+	onlyLaunches = english.StartsWith(`run|running|re-?run|execute|try|launch|invoke|start|kick off|fire|give|use|check|verify|confirm|ensure|make sure|see|test|call|do|look|produce|refresh|(?:re-?)?(?:generate|build)`)
 	readsInput   = words.Matcher(`(?i)arg[sv]|argparse|\bflag\.|stdin|fileinput|click|getopt|\binput\(|\bread |"\$\{?[1@*]|=\$\{?[1@*]|^ *\$1| \$1\b`)
 	pointsBack   = words.Matcher(`(?i)^\W*(\S+ ){1,4}(it|that|this|them|again)\b`)
 	anotherRun   = words.Pattern(`(?i)\b(then|again|and (with|on|for))\b`)
+	counts       = words.Matcher(`(?i)(^\W*|\b(and|then|to) )count\b`)
+	flag         = words.Matcher(`^--?[a-zA-Z]`)
+	preamble     = words.Pattern(`(?i)^[^:,"` + "`" + `]+[:,] (?:so |please )?(run )`)
 	eachOne      = words.Matcher(`(?i)\b(each|both|every)\b`)
 	argument     = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
 )
@@ -36,6 +39,7 @@ func (s *solver) runStep(st step) error {
 	if len(s.runs) == 0 {
 		s.listedBeforeRuns = s.project.paths()
 	}
+	st.order = preamble().ReplaceAllString(st.order, "$1")
 	commands := s.knownCommands(st)
 	for _, command := range commands {
 		if _, err := s.perform(command); err != nil {
@@ -113,7 +117,7 @@ func (s *solver) knownCommands(st step) []string {
 		return nil
 	case english.AboutBuild(st.order) && s.project.has("go.mod") && (script == "" || source.LanguageOf(script) == source.Go):
 		return []string{"go vet ./..."}
-	case script == "" || !onlyLaunches(st.order) || words.Has(st.order, "dry") || words.Has(st.order, "count"):
+	case script == "" || !onlyLaunches(st.order) && !hasProgram(st.order) || words.Has(st.order, "dry") || counts(st.order):
 		return nil
 	}
 	return s.launches(st, script)
@@ -140,13 +144,21 @@ func (s *solver) documentedCommand(st step) string {
 			return "make " + target
 		}
 	}
+	name := s.npmScriptIn(st.text)
+	if name != "" && (npmScript(st.text) || len(named) == 0 && words.Has(st.order, name) && !english.AboutTests(st.order) && !takesInput().MatchString(st.order)) {
+		return "npm run " + shellWord(name)
+	}
+	return ""
+}
+
+// npmScriptIn is the script of package.json, other than the tests, whose name is among a text's words.
+func (s *solver) npmScriptIn(text string) string {
 	var manifest struct{ Scripts map[string]string }
 	_ = json.Unmarshal([]byte(s.textOf("package.json")), &manifest) // a malformed one has no scripts
-	said := words.Listen(st.text)
+	said := words.Listen(text)
 	for _, name := range slices.Sorted(maps.Keys(manifest.Scripts)) {
-		ordered := words.Has(st.order, name) && len(named) == 0 && (words.Has(st.order, "script") || name == "build" || name == "lint")
-		if described := npmScript(st.text) && said.Names(name); name != "test" && (ordered || described) {
-			return "npm run " + shellWord(name)
+		if name != "test" && said.Names(name) {
+			return name
 		}
 	}
 	return ""
@@ -156,6 +168,9 @@ func (s *solver) documentedCommand(st step) string {
 // It returns nothing when they are only described.
 func (s *solver) launches(st step, script string) []string {
 	input := takesInput().FindStringSubmatch(strings.Replace(st.order, path.Base(script), "", 1))
+	if quotes := words.Quotes(st.order); len(quotes) == 1 && input != nil && !strings.Contains(input[1], quotes[0]) && !s.project.namesFile(quotes[0]) {
+		input[1] = `"` + quotes[0] + `"` // as in: look "ember" up with the tool
+	}
 	if call := s.callCommand(script, st.order); call != "" {
 		return []string{call}
 	}
@@ -173,8 +188,12 @@ func (s *solver) launches(st step, script string) []string {
 		return []string{s.launcher(script)}
 	}
 	var commands []string
-	for _, part := range anotherRun().Split(input[1], -1) {
+	parts := slices.DeleteFunc(anotherRun().Split(input[1], -1), func(part string) bool { return len(words.Keywords(part)) == 0 })
+	for _, part := range parts {
 		arguments := s.literalArguments(part)
+		if len(arguments) == 0 {
+			arguments = s.describedArgument(part, len(parts) > 1)
+		}
 		if len(arguments) > 0 && !eachOne(st.order) {
 			arguments = []string{strings.Join(arguments, " ")}
 		}
@@ -185,33 +204,10 @@ func (s *solver) launches(st step, script string) []string {
 	return commands
 }
 
-// literalArguments picks the numbers, quotations, flags and files out of some words. A folder stands for its files after "each".
-func (s *solver) literalArguments(text string) []string {
-	var arguments []string
-	for _, token := range argument().FindAllString(text, -1) {
-		folder := s.project.folderIn(token)
-		switch name := s.project.lookUp(words.Unquoted(token)); {
-		case name != "":
-			arguments = append(arguments, shellWord(name))
-		case folder != "" && eachOne(text):
-			for _, name := range s.project.filesIn(folder) {
-				arguments = append(arguments, shellWord(name))
-			}
-		case words.Number(token), strings.HasPrefix(token, "--"):
-			arguments = append(arguments, token)
-		case token != words.Unquoted(token):
-			arguments = append(arguments, shellQuote(words.Unquoted(token)))
-		case len(arguments) > 0 && strings.HasPrefix(arguments[len(arguments)-1], "--") && !words.Common(token):
-			return nil // whether it is the flag's value is for the model to see
-		}
-	}
-	return arguments
-}
-
 func (s *solver) writeCommand(st step, attempt int) (string, error) {
-	const longestCommand, glimpse, shape = 80, 200, 4
+	const longestCommand, glimpse = 80, 200
 	start, script := "", s.script(st)
-	if script != "" && onlyLaunches(st.order) && !words.Has(st.order, "count") {
+	if script != "" && onlyLaunches(st.order) && !counts(st.order) {
 		start = s.launcher(script)
 	}
 	var excerpts []prompt.Excerpt
@@ -219,7 +215,7 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	for _, f := range s.open(words.AppendNew(named, script)) {
 		b := f.Whole()
 		if s.launcher(f.Path) == "" {
-			b.End = min(b.End, shape) // the start of a data file shows its shape
+			b.End = min(b.End, shape)
 		}
 		excerpts = append(excerpts, s.excerpt(s.within(b, "argv args usage flag", glimpse)))
 	}

@@ -50,13 +50,17 @@ func (s *solver) create(st step, name string) error {
 	if strings.HasSuffix(name, "ignore") {
 		request = bareExtension().ReplaceAllString(request, "$1*$2")
 	}
-	return s.settle(&goal{path: name, request: st.text, wanted: s.wanted(st, f), write: func(attempt int) (string, error) {
+	g := &goal{path: name, request: st.text, wanted: s.wanted(st, f), write: func(attempt int) (string, error) {
 		text, err := s.fenced(prompt.CreateFile(s.Custom, excerpts, prompt.Excerpt{Path: name, Language: f.Language(), Text: start}, request), tokens, attempt)
 		if text == "" {
 			return "", err
 		}
 		return s.finished(source.New(name, text), st.text), nil
-	}})
+	}}
+	if err := s.settle(g); err != nil || s.failed {
+		return err
+	}
+	return s.secondOpinion(g, english.RequestedName(st.text))
 }
 
 var argumentLine = map[string]string{source.Python: "import sys\n", source.JavaScript: "const args = process.argv.slice(2);\n"}
@@ -88,7 +92,7 @@ func (s *solver) beginning(f *source.File, request string) string {
 // typeIn finds a class or type of the project that a request names.
 func (s *solver) typeIn(request string) source.Block {
 	for _, f := range source.Likeliest(s.project.searchable(), words.Keywords(request)) {
-		if class, found := source.Owner(f, request); found && words.Has(request, class.Name) {
+		if class, found := source.Owner(f, request); found && class.End > 0 && words.Has(request, class.Name) {
 			return class
 		}
 	}
@@ -111,13 +115,35 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 	} else if folder := s.project.folderIn(strings.ReplaceAll(st.text, f.Path, "")); len(names) == 0 && folder != "" && english.InEveryFile(st.text) {
 		names = s.project.filesIn(folder)
 	}
+	if len(names) == 0 && (wantsProgram(st.text) || f.Language() == "csv" || f.Language() == source.Text) {
+		names = s.dataFor(st.text)
+	}
 	var blocks []source.Block
 	for _, other := range s.open(names) {
+		b := other.Whole()
+		if f.IsCode() && isTable(other) {
+			b.End = min(b.End, shape)
+		}
 		if len(blocks) < mostFiles {
-			blocks = append(blocks, s.within(other.Whole(), st.text, s.evidenceRoom()/mostFiles))
+			blocks = append(blocks, s.within(b, st.text, s.evidenceRoom()/mostFiles))
 		}
 	}
 	return blocks
+}
+
+// shape is how many lines of a data file show its form.
+const shape = 4
+
+func isTable(f *source.File) bool { return f.Language() == "csv" || f.Language() == "tsv" }
+
+// dataFor is the table whose name or columns a request speaks of, if there is one.
+func (s *solver) dataFor(request string) []string {
+	for _, h := range source.Rank(slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return !isTable(f) }), request) {
+		if words.HoldsAny(words.Stems(source.BareName(h.File.Path)+" "+h.File.Lines[0]), words.Keywords(request)) {
+			return []string{h.File.Path}
+		}
+	}
+	return nil
 }
 
 // packageFor names a new Go file's package as its neighbours do.

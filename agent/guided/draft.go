@@ -1,13 +1,11 @@
 package guided
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"heddle/agent/guided/amend"
 	"heddle/agent/guided/source"
-	"heddle/agent/guided/words"
 	"heddle/tools/patch"
 )
 
@@ -28,6 +26,8 @@ type goal struct {
 	// wanted are the request's own words and values, which a good draft adds to the file.
 	wanted []string
 	write  drafter
+	// guessed says that the request names neither the file nor the function.
+	guessed bool
 	// attempt is the next one to make. Usable drafts wait in the pool until they are tried.
 	attempt, copies, spent int
 	pool                   []draft
@@ -64,6 +64,7 @@ func (s *solver) next(g *goal) (string, error) {
 		}
 		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
 		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !source.New(g.path, "").IsCode()
+		unrelated = unrelated || g.guessed && g.attempt > greedyAttempts && !amend.Reflects(g.before, text, g.request)
 		parroted := strings.Contains(text, strings.TrimSpace(s.request.text))
 		if candidate.text != "" && !unrelated && !parroted && !slices.Contains(g.tried, candidate.text) {
 			g.pool = append(g.pool, candidate)
@@ -81,7 +82,12 @@ func (s *solver) next(g *goal) (string, error) {
 // settle writes drafts until one passes whatever check there is.
 func (s *solver) settle(g *goal) error {
 	s.goal = g
-	passed, err := s.pursue(g, func(text string) (bool, error) { return s.check(source.New(g.path, text), g.request) })
+	passed, err := s.pursue(g, func(text string) (bool, error) {
+		if err := s.renameAsDrafted(g, text); err != nil {
+			return false, err
+		}
+		return s.check(source.New(g.path, s.textOf(g.path)), g.request)
+	})
 	switch {
 	case passed || err != nil || s.failed:
 	case len(g.tried) == 0:
@@ -121,7 +127,7 @@ func (s *solver) judge(name, before, text string, wanted []string) draft {
 	if source.Blank(text) {
 		return draft{}
 	}
-	if text = amend.Tidied(name, before, text); text == before || s.breaks(name, before, text) || s.inventsImport(name, before, text) {
+	if text = s.withProjectImports(name, before, amend.Tidied(name, before, text)); text == before || s.breaks(name, before, text) || s.inventsImport(name, before, text) {
 		return draft{}
 	}
 	if _, placeholder := patch.Placeholder(before, text); placeholder {
@@ -134,29 +140,6 @@ func (s *solver) judge(name, before, text string, wanted []string) draft {
 		}
 	}
 	return d
-}
-
-var (
-	importedModule = words.Pattern(`(?:\brequire\(|\bfrom )["']([^"']+)["']`)
-	nodeModules    = words.Set(`assert buffer child_process crypto events fs http https net os path process readline stream timers url util zlib`)
-)
-
-// inventsImport reports whether a draft of JavaScript loads a file or package that neither the project nor the request knows.
-func (s *solver) inventsImport(name, before, after string) bool {
-	return source.LanguageOf(name) == source.JavaScript && slices.ContainsFunc(importedModule().FindAllStringSubmatch(after, -1), func(match []string) bool {
-		module := match[1]
-		if strings.Contains(before, match[0]) || strings.HasPrefix(module, "node:") {
-			return false
-		}
-		if !strings.HasPrefix(module, ".") {
-			root, _, _ := strings.Cut(module, "/")
-			return !nodeModules(root) && !words.Has(strings.ToLower(s.request.text), root) && !s.project.occurs(root)
-		}
-		target := path.Join(path.Dir(name), module)
-		return !slices.ContainsFunc(slices.Concat(s.project.paths(), s.request.all().fresh), func(other string) bool {
-			return other == target || strings.HasPrefix(other, target+".") || strings.HasPrefix(other, target+"/")
-		})
-	})
 }
 
 func (s *solver) breaks(name, before, after string) bool {

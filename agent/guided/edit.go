@@ -28,7 +28,8 @@ var (
 func (s *solver) edit(st step, f *source.File) error {
 	place := s.place(st, f)
 	write := s.rewriter(place, st.wording(f), "")
-	if name, adds := s.newDefinition(st, f); adds {
+	name, adds := s.newDefinition(st, f)
+	if adds {
 		place = s.model(st, f, name)
 		write = s.inserter(place, st, name)
 	} else if sections := f.Sections(); len(sections) > 0 && wantsSection(st.order, sections) {
@@ -45,7 +46,15 @@ func (s *solver) edit(st step, f *source.File) error {
 	if err := s.read(place); err != nil {
 		return err
 	}
-	return s.settle(&goal{path: f.Path, before: f.Text, request: st.text, wanted: s.wanted(st, f), write: write})
+	guessed := !slices.Contains(st.files, f.Path) && !words.Has(st.text, place.Name) && !(f.IsCode() && english.Fixes(st.text)) || s.guessed && place.Name == ""
+	g := &goal{path: f.Path, before: f.Text, request: st.text, wanted: s.wanted(st, f), write: write, guessed: guessed && !adds}
+	if err := s.settle(g); err != nil || !adds || s.failed {
+		return err
+	}
+	if err := s.secondOpinion(g, name); err != nil {
+		return err
+	}
+	return s.addNext(st, f.Path, name)
 }
 
 // withPathMended points a broken link at the real file that it nearly names. It returns "" if there is none.
@@ -81,7 +90,7 @@ func (s *solver) place(st step, f *source.File) source.Block {
 	const standsOut = 1.3
 	text := source.WithoutNames(st.earlier+st.text, []*source.File{f})
 	hits := source.Rank([]*source.File{source.New(path.Ext(f.Path), f.Text)}, text) // without its name, which every block would match
-	if len(hits) > 1 && hits[0].Name != "" && meansCall(text, hits[0].Name) {
+	if len(hits) > 1 && (hits[0].Name != "" && meansCall(text, hits[0].Name) || hits[0].OnlyImports() && !source.ImportLine(text)) {
 		hits = hits[1:]
 	}
 	place := f.Whole()

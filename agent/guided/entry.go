@@ -1,7 +1,6 @@
 package guided
 
 import (
-	"slices"
 	"strings"
 
 	"heddle/agent/guided/amend"
@@ -13,8 +12,9 @@ import (
 
 var (
 	// placesAmong matches an order that says where among the others an entry goes.
-	placesAmong = words.Matcher(`(?i)\b(before|after|above|below|between|top|first|start|beginning|alphabeti\w+|sorted)\b`)
-	dictates    = words.Matcher("(?i)\\b(append|add)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
+	placesAmong = words.Matcher(`(?i)\b(before|after|above|below|between|top|first|start|beginning)\b`)
+	enumeration = words.Matcher(`^\pL[^.,]*: [^,]+, [^,]+, `)
+	dictates    = words.Matcher("(?i)\\b(append|add|put)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
 )
 
 // listFor finds the list that a step adds an entry to. In a nested format it must be long: a short one is as easily rewritten.
@@ -23,15 +23,15 @@ func (s *solver) listFor(st step, f *source.File) (source.List, bool) {
 		return source.List{}, false
 	}
 	said := words.Listen(source.WithoutNames(st.text, []*source.File{f}))
+	if line := f.Lines[f.Whole().BestLine(said.Text)]; f.Language() == source.Markdown && enumeration(line) && words.HoldsAny(words.Stems(words.First(line)), words.Keywords(st.order)) {
+		return source.List{}, false // the list is within that line
+	}
 	if f.IsNested() {
 		return source.NestedList(f, said)
 	}
-	section, most := f.Whole(), 0
-	for i, other := range f.Headed() {
-		isTitle := i == 0 && f.IsProse() && strings.HasPrefix(other.Text(), "# ")
-		if hits, misses := said.Covers(other.Lines()[0]); hits > max(most, misses) && !isTitle {
-			section, most = other, hits
-		}
+	section, most := f.SectionFor(words.Listen(source.WithoutNames(words.Masked(st.text), []*source.File{f})))
+	if most == 0 {
+		section, most = f.SectionFor(said)
 	}
 	for most > 0 && section.End < len(f.Lines) && !source.Heading(f.Lines[section.End]) {
 		section.End++
@@ -49,7 +49,9 @@ func (s *solver) entryWriter(l source.List, st step) drafter {
 		gap = []string{""}
 	}
 	if said := words.Quotes(st.order); len(said) == 1 && dictates(st.order) && len(last.Lines()) == 1 && (f.IsProse() || words.Has(st.order, "line")) {
-		return func(int) (string, error) { return end.Replaced([]string{amend.LikeLast(last.Text(), said[0])}), nil }
+		return func(int) (string, error) {
+			return amend.WithEntries(l, end, nil, []string{amend.LikeLast(last.Text(), said[0])}, st.text), nil
+		}
 	}
 	example := s.excerpt(shown)
 	if l.Head.End <= shown.Start {
@@ -67,6 +69,6 @@ func (s *solver) entryWriter(l source.List, st step) drafter {
 		if len(lines) == 0 {
 			return "", err
 		}
-		return end.Replaced(slices.Concat(gap, lines)), nil
+		return amend.WithEntries(l, end, gap, lines, st.text+st.limits), nil
 	}
 }

@@ -22,8 +22,7 @@ var (
 // result other than the one wanted, and prints a result that nobody foretold.
 func (s *solver) evaluation(f *source.File, trials []trial) string {
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
-		b, found := f.Definition(t.function)
-		return !found || source.IndentOf(b.Lines()[0]) != "" || strings.Contains(b.Text(), "func (")
+		return !f.Offers(t.function)
 	})
 	statements := func(spelling *strings.Replacer, compare, show string) string {
 		var all []string
@@ -46,7 +45,7 @@ func (s *solver) evaluation(f *source.File, trials []trial) string {
 	case f.Language() == source.JavaScript && strings.HasSuffix(f.Path, "js"):
 		code := statements(scriptish, `require("assert").deepStrictEqual(m.%s, %s)`, "console.log(m.%s)")
 		return "node -e " + shellQuote(`import("./`+f.Path+`").then(m => { m = { ...m.default, ...m }; `+code+" })")
-	case f.Language() == source.Go && s.project.has("go.mod") && !slices.ContainsFunc(trials, func(t trial) bool { return untyped(t.arguments + " " + t.want) }):
+	case f.Language() == source.Go && s.project.has("go.mod") && !slices.ContainsFunc(trials, func(t trial) bool { return untyped(typedLiteral().ReplaceAllString(t.arguments+" "+t.want, "x")) }):
 		return goEvaluation(f, statements(scriptish, "if got := fmt.Sprint(%s); got != fmt.Sprint(%s) { t.Error(got) }", "fmt.Println(%s)"))
 	}
 	return ""
@@ -54,6 +53,8 @@ func (s *solver) evaluation(f *source.File, trials []trial) string {
 
 // untyped matches the literals that Go cannot read without a type.
 var untyped = words.Matcher(`(^|[ ,])(\[[^\]]|\{|'|None|null)`)
+
+var typedLiteral = words.Pattern(`\w\{.*\}`)
 
 // goEvaluation runs statements as a test that is laid over the package, so that no file is added to the project.
 func goEvaluation(f *source.File, statements string) string {
@@ -68,33 +69,4 @@ func inLanguage(literal string, spelling *strings.Replacer) string {
 		return literal
 	}
 	return spelling.Replace(literal)
-}
-
-var (
-	asksResult = words.Matcher(`(?i)\b(what|which)\b.*\b((return|give|get|produce|yield)s?|comes? back)\b`)
-	calledName = words.Pattern(`(\w+)\(`)
-	harmless   = words.Set(`abs float float64 int len max min round str floor ceil Sprintf Itoa if for switch return`)
-)
-
-// evaluate answers "what does f return for 72" by calling it, since a tiny model misreads branches. It is only for
-// a function that calls nothing, in a file that does nothing when it is loaded.
-func (s *solver) evaluate(question string, b source.Block) (result string, err error) {
-	_, body, _ := strings.Cut(b.Text(), b.Name+"(")
-	parameters, body, _ := strings.Cut(body, ")")
-	arguments := anyValue().FindAllString(source.WithoutNames(question, []*source.File{b.File}), -1)
-	acts := slices.ContainsFunc(calledName().FindAllStringSubmatch(body, -1), func(call []string) bool { return !harmless(call[1]) })
-	// A value that a question mentions cannot stand for an object.
-	takesObject := slices.ContainsFunc(words.All(parameters), func(name string) bool {
-		return words.Has(body, name+"[") || words.Has(body, name+".")
-	})
-	fits := !takesObject && len(arguments) == strings.Count(parameters, ",")+1
-	if b.Name == "" || !asksResult(question) || !words.Has(question, b.Name) || !fits || acts || b.File.ActsOnLoad() {
-		return "", nil
-	}
-	t := trial{function: b.Name, arguments: strings.Join(arguments, ", ")}
-	ran, err := s.offer(s.evaluation(b.File, []trial{t}))
-	if ran == nil || ran.failed || source.Blank(ran.output) {
-		return "", err
-	}
-	return fmt.Sprintf("`%s(%s)` returns `%s`.", t.function, t.arguments, source.Split(ran.output)[0]), err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
@@ -41,6 +42,10 @@ func (s *solver) matches(question step) []source.Block {
 		files = s.project.searchable()
 	}
 	hits := source.Rank(files, text)
+	for i, h := range hits {
+		hits[i].Score *= pertinence(h.Block, text)
+	}
+	source.SortHits(hits)
 	if len(hits) > 0 && asksDefinition(text) && slices.ContainsFunc(hits[0].Names(), func(name string) bool { return words.CodeLike(name) && words.Has(text, name) }) {
 		hits = hits[:1]
 	}
@@ -61,12 +66,35 @@ func (s *solver) matches(question step) []source.Block {
 			blocks = append(blocks, h.Block)
 		}
 	}
+	if len(question.files) > 0 && len(named) > 0 && asksWhere(text) && named[0].IsCode() { // it is named as the start of the trail
+		for _, b := range s.matches(step{text: text}) {
+			if !slices.Contains(named, b.File) {
+				blocks = append(blocks, b)
+			}
+		}
+	}
 	for _, f := range named {
 		if len(f.Lines) > 0 && !slices.ContainsFunc(blocks, func(b source.Block) bool { return b.File == f }) {
 			blocks = append(blocks, f.Whole())
 		}
 	}
 	return blocks
+}
+
+var asksSetting = words.Matcher(`(?i)\b(sets?|configured|defined|defines|comes? from|value|limit|default)\b`)
+
+// pertinence weighs down the places that only talk about what a question is after: tests, imports and, for a setting,
+// documents. For a setting it favours those that hold values.
+func pertinence(b source.Block, question string) float64 {
+	const aside, likely = 0.5, 1.25
+	switch {
+	case b.File.IsTest() && !english.AboutTests(question), b.OnlyImports() && !asksWhoUses(question),
+		b.File.Language() == source.Markdown && asksSetting(question) && !aboutDocs(question):
+		return aside
+	case b.Name == "" && (asksSetting(question) || asksWhere(question)) && !b.File.IsProse() && holdsValue(b.Text()):
+		return likely
+	}
+	return 1
 }
 
 // evidence picks what to show for a question: its matches, then what they lead to, for as long as there is room.
@@ -90,7 +118,7 @@ func (s *solver) evidence(question step, matches []source.Block) []source.Block 
 	for _, b := range matches {
 		add(b)
 	}
-	if len(matches) == 0 && aboutUs(question.text) { // the overview: the README first, then what fits
+	if len(matches) == 0 && (aboutUs(question.text) || asksWhere(question.text) && asksSetting(question.text)) { // the overview: the README first, then what fits
 		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
 			if len(f.Lines) > 0 && len(shown) < 2*mostPlaces {
 				add(f.Whole())

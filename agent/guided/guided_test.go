@@ -181,7 +181,7 @@ func TestChanges(t *testing.T) {
 			files{"a.js": "c = {\n  dev: {\n    sourcemap: true,\n  },\n  production: {\n    sourcemap: false,\n  },\n};\n"}, nil,
 		},
 		"a setting beside the ones meant is put back": {
-			"In a.ini use width 3 and height 4", files{"a.ini": "width = 1\nheight = 1\ndepth = 1\n"}, files{"a.ini": "width = 3\nheight = 4\ndepth = 1\n"},
+			"In a.ini use width 3 by height 4", files{"a.ini": "width = 1\nheight = 1\ndepth = 1\n"}, files{"a.ini": "width = 3\nheight = 4\ndepth = 1\n"},
 			[]string{"width = 3\nheight = 4\ndepth = 4"},
 		},
 		"JSON gets its commas": {
@@ -282,7 +282,7 @@ func TestChanges(t *testing.T) {
 			"Fix the broken link in a.md", files{"a.md": "[x](img/x.svg)\n", "art/x.svg": "x"}, files{"a.md": "[x](art/x.svg)\n", "art/x.svg": "x"}, nil,
 		},
 		"an .env file is found by its name": {
-			"Keep lab backups for 60 days", files{"lab.env": "DAYS=7\n", "README.md": "Lab backups, keep days\n"}, files{"lab.env": "DAYS=60\n", "README.md": "Lab backups, keep days\n"}, []string{"60"},
+			"Keep lab backups for 60 days", files{"lab.env": "DAYS=7\n", "README.md": "Lab backups, keep days\n"}, files{"lab.env": "DAYS=60\n", "README.md": "Lab backups, keep days\n"}, nil,
 		},
 		"calling it something is a renaming": {
 			"Tmp is badly named. Call it Celsius everywhere and run it", files{"a.py": "Tmp = 1\n"}, files{"a.py": "Celsius = 1\n"}, nil,
@@ -397,8 +397,8 @@ func TestAFixThatMendsSomeTestsIsKept(t *testing.T) {
 }
 
 func TestOnlyAFunctionWithoutEffectsIsCalledForAnAnswer(t *testing.T) {
-	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` returns `5`.", "    return purge(n)\n": "", "    return n.size\n": ""} {
-		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
+	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` in `a.py` returns `5`.", "    return open(n)\n": "", "    import os\n": ""} {
+		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, replies: []string{"4)"}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
 		if closing := host.solve(t, "What does step return for 4?"); closing.Report != want || (len(host.commands) == 0) != (want == "") {
 			t.Errorf("%q: %+v after %q", body, closing, host.commands)
 		}

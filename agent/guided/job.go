@@ -98,6 +98,8 @@ type solver struct {
 	written int
 	// guessed says that only the model took the request for a change.
 	guessed bool
+	// guessedRun says that only Heddle took a question for one that needs a command.
+	guessedRun bool
 	// offersRefused says that the user turned down a command that Heddle thought of.
 	offersRefused bool
 }

@@ -37,8 +37,8 @@ func (s *solver) script(st step) string {
 		return name
 	}
 	programs := s.programs()
-	if len(programs) > 1 {
-		programs = slices.DeleteFunc(programs, func(f *source.File) bool { return !f.RunsByItself() })
+	if fitting := slices.DeleteFunc(slices.Clone(programs), func(f *source.File) bool { return !mentions(f, st.order) }); len(fitting) == 1 {
+		return fitting[0].Path
 	}
 	if len(programs) == 1 && (anyProgram(st.order) || len(s.changed) > 0 && pointsBack(st.order)) {
 		return programs[0].Path
@@ -46,13 +46,25 @@ func (s *solver) script(st step) string {
 	return ""
 }
 
+var runObject = words.Pattern(`(?i)\b(?:run|start|launch|rebuild|regenerate) (?:the|our|my) (\w+(?: \w+)?)`)
+
+// mentions reports whether a program speaks of what an order says to run.
+func mentions(program *source.File, order string) bool {
+	match := runObject().FindStringSubmatch(order)
+	return match != nil && words.HoldsAny(words.Stems(program.Text), words.Keywords(match[1]))
+}
+
 // anyProgram matches an order that can only mean the project's one program, as "run the linter" does not.
 var anyProgram = words.Matcher(`(?i)\b(program|script|app|application|code|project|main|it|this|that)\b`)
 
 func (s *solver) programs() []*source.File {
-	return slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool {
+	files := slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool {
 		return s.launcher(f.Path) == "" || f.IsTest() || s.request.protects(f.Path)
 	})
+	if len(files) > 1 {
+		files = slices.DeleteFunc(files, func(f *source.File) bool { return !f.IsProgram() })
+	}
+	return files
 }
 
 // namesake is the program whose whole name is among an order's words.

@@ -7,7 +7,6 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"heddle/agent/guided/english"
-	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
 
@@ -21,15 +20,44 @@ var (
 		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 )
 
+var (
+	substitution = words.Pattern(`(^|\s)s/([^/\s]+)/([^/\s]+)/g?`)
+	// addsFirst matches an order to add something, and renameVerb the word that may come ahead of it.
+	addsFirst  = words.Pattern(`(?i)\b(add|write|implement|define|create|need an?)\b`)
+	renameVerb = words.Pattern(`(?i)\b(renam\w+|replace|change)\b`)
+	nextPair   = words.Pattern(`[,;]? and |[,;] `)
+)
+
+// renamings lists the old and new names in a text, which may give several pairs in a row.
+func (s *solver) renamings(text string) (pairs [][2]string) {
+	text = substitution().ReplaceAllString(text, "${1}Rename `$2` to `$3`")
+	old, replacement := s.renamed(text)
+	if old == "" {
+		return nil
+	}
+	pairs = [][2]string{{old, replacement}}
+	for _, part := range nextPair().Split(text, -1) {
+		if words.Has(part, old) || words.Has(part, replacement) {
+			continue
+		}
+		// Beside a renaming, another name that is defined here and one that is new are a pair too.
+		if from, to := s.renamed("Rename " + part); from != "" && s.project.defines(from) && !s.project.occurs(to) {
+			pairs = append(pairs, [2]string{from, to})
+		}
+	}
+	return pairs
+}
+
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := s.nameTokens(text)
-	if (english.AddsName().MatchString(text) || wantsNew(text)) && !slices.ContainsFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) && token != "call" }) {
+	adds, renames := addsFirst().FindStringIndex(text), renameVerb().FindStringIndex(text)
+	if adds != nil && (renames == nil || adds[0] < renames[0]) || renames == nil && wantsNew(text) {
 		return "", "" // in "add a file, to be called x", x is nothing's new name
 	}
 	wording := renameWording{
 		said:    english.Renaming(text),
-		implied: english.FarReaching(text) && !english.AddsName().MatchString(text) && !setsValue(text),
+		implied: english.FarReaching(text) && adds == nil && !setsValue(text),
 	}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
@@ -61,6 +89,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 
 var (
 	newThenOld = words.Pattern(`(?i)\b(called|named|use|be|now) (\S+?),? (?:instead of|rather than|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
+	nameKind   = words.Set(`function method class type struct field variable parameter helper`)
 	memberKind = words.Set(`field method property attribute key parameter argument option constant`)
 )
 
@@ -77,7 +106,7 @@ func (s *solver) nameTokens(text string) []string {
 		owner, member, dotted := strings.Cut(words.Unquoted(token), ".")
 		isPath := fileName(words.Unquoted(token)) || strings.ContainsAny(member, "./@ ")
 		switch {
-		case dotted && !isPath && slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return source.Defines(f, owner) }):
+		case dotted && !isPath && s.project.defines(owner):
 			tokens[i] = "`" + member + "`"
 		case i+2 < len(tokens) && (memberKind(tokens[i+1]) || tokens[i+1] == "s") && !ordinary(tokens[i+2]) && !ordinary(token) && !renameVerbs(strings.ToLower(token)):
 			tokens[i] = "the" // "the Book field Writer"
@@ -124,8 +153,12 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 	if !wording.said && old > 0 && (tokens[old-1] == "for" || tokens[old-1] == "of") {
 		return false // "the JSON key for Size should be size_cm"
 	}
-	if words.CodeLike(from) && strings.Contains(to, " ") && from == tokens[old] {
+	if words.CodeLike(from) && strings.Contains(to, " ") && from == tokens[old] && !strings.Contains(from, " ") {
 		return false // an identifier cannot become a phrase
+	}
+	// "The field Wt should be Weight" gives no value, since no name of that spelling exists.
+	if old > 0 && old == next-3 && tokens[old+1] == "should" && nameKind(tokens[old-1]) && distinction(tokens[next]) > 0 && to == tokens[next] && !s.project.occurs(to) {
+		return true
 	}
 	bothQuoted := connective != "becomes" && from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
 	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.project.occurs(to) || distinction(tokens[old]) == 2)

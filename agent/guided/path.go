@@ -24,7 +24,7 @@ var (
 var (
 	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
 		`(file|script|module|program|command under|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
-	impliesFile = words.Matcher(`(?i)\b(in|into) a (new|separate) (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
+	impliesFile = words.Matcher(`(?i)\b(in|into) (a new|a separate|its own) (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
 )
 
@@ -61,10 +61,8 @@ func (s *solver) newPath(st step) (string, error) {
 	if len(existing) > 0 || !wantsNew(st.order) && !lacksFile(st.text) || npmScript(st.text) {
 		return "", nil
 	}
-	const longestPath = 24
-	text, _, err := s.ask(Question{Messages: prompt.NameFile(s.project.listing(), st.text), Stop: []string{"`", "\n"}, Tokens: longestPath})
-	name := strings.TrimSpace(text)
-	if !fileName(name) || !filepath.IsLocal(name) {
+	name, err := s.askPath(s.project.listing(), st.text, "")
+	if name == "" {
 		return "", err
 	}
 	if name = s.locate(name, st.text); s.project.has(name) && english.RequestedName(st.text) != "" {
@@ -74,6 +72,16 @@ func (s *solver) newPath(st step) (string, error) {
 		return "", err
 	}
 	return name, err
+}
+
+// askPath has the model name a new file, from a given start. It returns "" for what is no path in the project.
+func (s *solver) askPath(listing, request, start string) (string, error) {
+	const longestPath = 24
+	text, _, err := s.ask(Question{Messages: prompt.NameFile(listing, request, start), Stop: []string{"`", "\n"}, Tokens: longestPath})
+	if name := start + strings.TrimSpace(text); fileName(name) && filepath.IsLocal(name) {
+		return name, err
+	}
+	return "", err
 }
 
 func testFileFor(name string) string {

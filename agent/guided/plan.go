@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 	"heddle/prompt"
 )
@@ -14,13 +15,16 @@ var (
 	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
 	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|tells|will tell)\b`)
-	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|what happens|would|safe|should (i|we))\b`)
+	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|how (i|we) (can|should)|what happens|would|safe|should (i|we))\b`)
 	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
 	// showsNumber matches "show 25 posts a page", and generates an order that a script may be named after.
 	showsNumber = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
-	generates   = english.StartsWith(`(?:re)?generate the`)
-	aProgram    = words.Matcher(`(?i)\b(script|program)\b`)
-	toMe        = words.Pattern(`(?i)\b(give|show|get) me\b`)
+	generates   = english.StartsWith(`(?:(?:re)?generate|do|produce|refresh) the`)
+	hasProgram  = words.Matcher(`(?i)\b(there\W?s|there is|we have) an? (script|command|tool|program) (for|that)\b`)
+	aProgram    = words.Matcher(`(?i)\b(the|this|that|our|my|there\W?s an?|there is an?|have an?)( \S+){0,2} (script|program)\b`)
+	// addsOn matches an order that is one more, so that what was said before it was an order too.
+	addsOn = words.Matcher(`(?i)^\W*(and )?(i |we )?also\b`)
+	toMe   = words.Pattern(`(?i)\b(give|show|get) me\b`)
 )
 
 // plan turns the request into steps. Where its wording leaves the kind of step open, the model picks.
@@ -28,7 +32,7 @@ func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
 	for i, c := range r.clauses { // what some verbs mean depends on the project
-		if generates(c.Text) && len(c.fresh) == 0 && s.namesake(c.Text) != "" {
+		if generates(c.Text) && len(c.fresh) == 0 && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != "") {
 			r.clauses[i].Kind = english.Running
 		}
 		if showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0 {
@@ -42,7 +46,8 @@ func (s *solver) plan() ([]step, error) {
 		}
 	}
 	for i, c := range r.clauses {
-		if r.has(english.Changing) && isVagueOrder(c) {
+		ordersMore := i+1 < len(r.clauses) && addsOn(r.clauses[i+1].Joint+r.clauses[i+1].Text)
+		if r.has(english.Changing) && (isVagueOrder(c) || c.Kind == english.Wishing && ordersMore) {
 			r.clauses[i].Kind = english.Changing
 		}
 	}
@@ -62,7 +67,7 @@ func (s *solver) plan() ([]step, error) {
 		ahead := slices.DeleteFunc(slices.Clone(steps[:lastChange]), func(st step) bool { return st.kind == english.Asking })
 		return append(ahead, steps[lastChange:]...), nil
 	case !r.has(english.Running) && s.needsRunning(whole):
-		whole.kind, whole.text, whole.order = english.Running, r.allowed(), r.allowed()
+		whole.kind, whole.text, whole.order, s.guessedRun = english.Running, r.allowed(), r.allowed(), true
 		return append([]step{whole}, steps...), nil
 	}
 	return steps, nil
@@ -86,13 +91,13 @@ func (s *solver) needsRunning(question step) bool {
 	if risky || !s.request.mayRun() || asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
 		return false
 	}
-	return aboutOutcome(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
+	return aboutOutcome(question.text) || hasProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
 }
 
 func (s *solver) runnable(st step) bool {
 	first, _, _ := strings.Cut(st.text, " ")
 	return len(s.spelledCommands(st.text)) > 0 || aProgram(st.text) || s.host.Installed(first) ||
-		slices.ContainsFunc(st.files, func(name string) bool { return s.launcher(name) != "" })
+		slices.ContainsFunc(s.open(st.files), func(f *source.File) bool { return s.launcher(f.Path) != "" && f.IsProgram() })
 }
 
 // resolve settles a request that gives no plain order to change anything. A wish or a new name speaks for a change;
@@ -108,19 +113,20 @@ func (s *solver) resolve(readOnly bool) error {
 		return nil
 	}
 	c := &r.clauses[max(open, 0)]
-	old, _ := s.renamed(r.text)
-	namesNew := old != "" || len(c.fresh) > 0 || s.unheardOf(c.Text) != ""
+	renames := len(s.renamings(r.text)) > 0
+	namesNew := renames || len(c.fresh) > 0 || s.unheardOf(c.Text) != ""
 	// "Double the rate, then run it" has a step before the one that is plain.
 	comesFirst := open == 0 && r.has(english.Running) && (c.Kind == english.Requesting || namesNew)
 	subject := r.text
 	// "Run it, I need the total" ends in no wish for a change.
 	afterthought := open > 0 && !namesNew && !english.Fixes(c.Text) && !hasShould(c.Text)
 	onlyContext := r.has(english.Asking) || c.Kind == english.Requesting || afterthought
-	wantsChange := c.Kind == english.Wishing || old != "" || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
+	wantsChange := c.Kind == english.Wishing || c.Kind == english.Requesting && (english.Wishes(c.Text) || english.AddsDefinition(c.Text)) ||
+		renames || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
 	switch {
 	case decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst):
 		return nil
-	case !readOnly && (wantsChange || c.Kind == english.Requesting && s.givesSetting(r.all())):
+	case !readOnly && (wantsChange || s.givesSetting(r.all())):
 		c.Kind = english.Changing
 		return nil
 	case comesFirst:
@@ -128,7 +134,7 @@ func (s *solver) resolve(readOnly bool) error {
 	}
 	kinds := map[string]english.Kind{prompt.StepAnswer: english.Asking, prompt.StepRun: english.Running, prompt.StepChange: english.Changing}
 	choices := []string{prompt.StepAnswer, prompt.StepChange}
-	if whole := r.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" && !decided {
+	if whole := r.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" && !decided && !likeOthers(whole.text) {
 		choices = append(choices, prompt.StepRun)
 	}
 	choice, err := s.choose(prompt.PickStep(strings.TrimSpace(subject)), choices)
@@ -138,5 +144,5 @@ func (s *solver) resolve(readOnly bool) error {
 
 // givesSetting reports whether a step names one of the project's settings and a number for it.
 func (s *solver) givesSetting(st step) bool {
-	return newValue().MatchString(st.text) && len(s.meantSettings(st, s.settingFiles(st))) > 0
+	return !s.runnable(st) && hasNumber(st.text) && (len(s.meantSettings(st, s.settingFiles(st))) > 0 || len(s.assignments(st)) > 0)
 }

@@ -52,22 +52,21 @@ func (p *project) file(name string) *source.File {
 // index is the project's paths, arranged for looking names up.
 type index struct {
 	paths []string
-	// byBase goes by a file's own name, documents by a name such as "readme", and folders by a folder's own name.
-	byBase, documents, folders map[string][]string
+	// byBase goes by a file's own name, byBareName by that in lower case without its extension, and folders by a folder's own name.
+	byBase, byBareName, folders map[string][]string
 }
 
 func (p *project) index() *index {
 	if p.listed != nil {
 		return p.listed
 	}
-	x := &index{paths: p.host.Files(), byBase: map[string][]string{}, documents: map[string][]string{}, folders: map[string][]string{}}
+	x := &index{paths: p.host.Files(), byBase: map[string][]string{}, byBareName: map[string][]string{}, folders: map[string][]string{}}
 	seen := map[string]bool{".": true}
 	for _, name := range x.paths {
 		folder, base := path.Dir(name), path.Base(name)
 		x.byBase[base] = append(x.byBase[base], name)
-		if bare := strings.ToLower(source.BareName(name)); documentNames(bare) {
-			x.documents[bare] = append(x.documents[bare], name)
-		}
+		bare := strings.ToLower(source.BareName(name))
+		x.byBareName[bare] = append(x.byBareName[bare], name)
 		if !seen[folder] {
 			seen[folder], x.folders[path.Base(folder)] = true, append(x.folders[path.Base(folder)], folder)
 		}
@@ -134,6 +133,11 @@ func (p *project) occurs(word string) bool {
 	return p.found[word]
 }
 
+// defines reports whether any file of code defines a name.
+func (p *project) defines(name string) bool {
+	return slices.ContainsFunc(p.searchable(), func(f *source.File) bool { return source.Defines(f, name) })
+}
+
 // lookFor has a word found wherever it stands, however large the project.
 func (p *project) lookFor(word string) {
 	if !slices.Contains(p.names, word) {
@@ -155,7 +159,10 @@ func (p *project) endingIn(name string) []string {
 
 // lookUp returns the shortest path that ends in a name. "README" finds README.md.
 func (p *project) lookUp(name string) string {
-	found := p.index().documents[strings.ToLower(name)]
+	var found []string
+	if documentNames(strings.ToLower(name)) {
+		found = p.index().byBareName[strings.ToLower(name)]
+	}
 	if len(found) == 0 && (strings.ContainsAny(name, "./") || name == strings.ToUpper(name)) {
 		found = p.endingIn(name)
 	}

@@ -16,16 +16,36 @@ var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|eve
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
-	old, replacement := s.renamed(st.text)
-	switch {
-	case old == "":
-		return false, nil
-	case s.project.lookUp(old) != "" && !replacesIn(st.text) && (path.Ext(old) == path.Ext(replacement) || strings.HasSuffix(replacement, "/") || fileName(replacement)):
+	pairs := s.renamings(st.text)
+	for _, pair := range pairs {
+		if err := s.renameOne(st, pair[0], pair[1]); err != nil {
+			return true, err
+		}
+	}
+	return len(pairs) > 0, nil
+}
+
+// renameAsDrafted carries a renaming through when the wording did not give it away, but the model's draft does:
+// all that it changed is a definition's name, from one of the request's words to another.
+func (s *solver) renameAsDrafted(g *goal, text string) error {
+	change, found := amend.Swapped(g.before, text)
+	if !found || !words.Has(g.request, change.Old) || !words.Has(g.request, change.New) ||
+		!source.Defines(source.New(g.path, g.before), change.Old) || !source.Defines(source.New(g.path, text), change.New) {
+		return nil
+	}
+	if err := s.write(g.path, g.before); err != nil {
+		return err
+	}
+	return s.renameOne(step{text: g.request}, change.Old, change.New)
+}
+
+func (s *solver) renameOne(st step, old, replacement string) error {
+	if s.project.lookUp(old) != "" && !replacesIn(st.text) && (path.Ext(old) == path.Ext(replacement) || strings.HasSuffix(replacement, "/") || fileName(replacement)) {
 		if found := s.project.endingIn(old); len(found) > 1 {
 			s.giveUp("Nothing was moved, because `%s` could be `%s` or `%s`. Give its whole path.", old, found[0], found[1])
-			return true, nil
+			return nil
 		}
-		return true, s.move(s.project.lookUp(old), replacement)
+		return s.move(s.project.lookUp(old), replacement)
 	}
 	s.project.lookFor(old)
 	files := s.project.searchable()
@@ -34,14 +54,14 @@ func (s *solver) rename(st step) (done bool, err error) {
 		files = named
 	}
 	if scope, local := scopeOf(st.text, old, files); local {
-		return true, s.write(scope.File.Path, scope.Replaced(source.Split(amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil))))
+		return s.write(scope.File.Path, scope.Replaced(source.Split(amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil))))
 	}
 	change := func(f *source.File) string { return words.Replace(f.Text, old, replacement) }
 	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 {
 		home := files[at]
 		if _, taken := home.Definition(replacement); taken && words.Has(strings.ToLower(st.text), "rename") {
 			s.giveUp("Nothing was renamed, because `%s` defines `%s` already.", home.Path, replacement)
-			return true, nil
+			return nil
 		}
 		if old == strings.ToLower(old) && !words.CodeLike(old) {
 			change = func(f *source.File) string {
@@ -49,7 +69,7 @@ func (s *solver) rename(st step) (done bool, err error) {
 			}
 		}
 	}
-	return true, s.replaceIn(files, change, old, replacement)
+	return s.replaceIn(files, change, old, replacement)
 }
 
 var (

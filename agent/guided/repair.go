@@ -22,7 +22,7 @@ const quickCheck = 5 * time.Second
 // repairOrder says which suspect each try goes to. Most go to the likeliest, and in runs, so that the server's cache serves them.
 var repairOrder = []int{0, 0, 0, 1, 1, 0, 0, 0, 1, 2}
 
-var testName = words.Pattern(`(?:--- FAIL: |FAIL: |ERROR: |::|_ )(Test\w+|test\w+)`)
+var testName = words.Pattern(`(?:--- FAIL: |FAIL: |ERROR: |::|_ )(Test\w+|test\w+)|(?m)^\s*not ok \d+ - (.+)`)
 
 // reportsFailure reports whether a text speaks of something that can be seen to fail.
 func (s *solver) reportsFailure(text string) bool {
@@ -77,7 +77,7 @@ func (s *solver) tryFixes(st step, failure *run, suspects []source.Block, eviden
 			return fix.err
 		}
 		text := s.judge(f.Path, f.Text, fix.text, nil).text
-		if text == "" || slices.Contains(tried, text) {
+		if text == "" || slices.Contains(tried, text) || f.IsCode() && amend.HardCodes(f.Text, text, evidence) {
 			continue
 		}
 		tried = append(tried, text)
@@ -99,12 +99,15 @@ type fix struct {
 	err  error
 }
 
-// fixesFor yields what to try: first what needs no model, then the model's rewrites, and last the reversal of common slips.
+// fixesFor yields what to try. The reversal of common slips comes after the model's likeliest fix, since its later ones are slow and wilder.
 func (s *solver) fixesFor(suspects []source.Block, request, evidence string, failure *run) iter.Seq[fix] {
 	return func(yield func(fix) bool) {
-		attempts := map[source.Block]int{}
-		for _, place := range repairOrder {
+		attempts, written := map[source.Block]int{}, s.written
+		for try, place := range repairOrder {
 			suspect := suspects[place%len(suspects)]
+			if try > 0 && s.written-written >= draftTokens {
+				return
+			}
 			if attempts[suspect] == 0 && !yield(fix{file: suspect.File, text: mended(suspect.File, failure.output)}) {
 				return
 			}
@@ -112,18 +115,26 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 			if attempts[suspect]++; !yield(fix{suspect.File, text, err}) {
 				return
 			}
-		}
-		if !s.Unattended || failure.command == "" || failure.took >= quickCheck {
-			return
-		}
-		for _, suspect := range suspects[:min(len(suspects), 2)] {
-			for _, text := range amend.Mutants(suspect) {
-				if !yield(fix{file: suspect.File, text: text}) {
-					return
-				}
+			if try == 0 && slices.ContainsFunc(s.slips(suspects, failure), func(slip fix) bool { return !yield(slip) }) {
+				return
 			}
 		}
 	}
+}
+
+// slips are the small changes worth trying blindly, where nobody has to approve them and the command is quick.
+func (s *solver) slips(suspects []source.Block, failure *run) []fix {
+	const mostSuspects = 3
+	if !s.Unattended || failure.command == "" || failure.took >= quickCheck {
+		return nil
+	}
+	var fixes []fix
+	for _, suspect := range suspects[:min(len(suspects), mostSuspects)] {
+		for _, text := range slices.Concat(amend.Echoes(suspect, source.Join(failure.telling())), amend.Mutants(suspect)) {
+			fixes = append(fixes, fix{file: suspect.File, text: text})
+		}
+	}
+	return fixes
 }
 
 // mended makes the fixes that need no model: a missing or spare import, JSON's commas, a forgotten export.
@@ -143,8 +154,8 @@ func (s *solver) tryFix(f *source.File, text string, failure *run) (*run, error)
 		return nil, err
 	}
 	var limit []chat.Field
-	if failure.took < quickCheck { // a wrong fix can make a loop endless
-		limit = []chat.Field{{Name: "timeout", Value: chat.JSON(int(6 * quickCheck / time.Second))}}
+	if failure.took < quickCheck {
+		limit = []chat.Field{briefly()}
 	}
 	ran, err := s.perform(failure.command, limit...)
 	if err != nil || !ran.failed {
@@ -162,7 +173,7 @@ func (s *solver) tryFix(f *source.File, text string, failure *run) (*run, error)
 func (r *run) failedTests() []string {
 	var names []string
 	for _, match := range testName().FindAllStringSubmatch(r.output, -1) {
-		names = words.AppendNew(names, match[1])
+		names = words.AppendNew(names, match[1]+match[2])
 	}
 	return names
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
 
@@ -60,11 +61,34 @@ func (p *project) named(text string) (files, fresh []string) {
 		switch {
 		case found != "":
 			files = words.AppendNew(files, found)
-		case fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
+		case p.fitsFolder(name), fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
 			fresh = words.AppendNew(fresh, name)
 		}
 	}
 	return files, fresh
+}
+
+// fitsFolder reports whether a name without an extension lies in a folder whose files have none.
+func (p *project) fitsFolder(name string) bool {
+	if !strings.Contains(name, "/") || !plainWord(name) || path.Ext(name) != "" || p.folderIn(name) != "" || p.folderIn(path.Dir(name)) != path.Dir(name) {
+		return false
+	}
+	others := p.filesIn(path.Dir(name))
+	return len(others) > 0 && !strings.HasSuffix(name, "/") && !slices.ContainsFunc(others, func(other string) bool { return path.Ext(other) != "" })
+}
+
+var byBareName = words.Pattern(`(?i)\b(?:in|into|to|from|off|update) (?:the|our|my) ([\w-]+)(?: file)?(?:$|[.,:;]| (?:and|too|as|with)\b)|^(?:the|our|my) ([\w-]+) (?:needs|lacks|is missing)\b`)
+
+// calledIn finds the documents and data files that a text names as the place for something, without their extension: "in the glossary".
+func (p *project) calledIn(text string) []string {
+	var found []string
+	for _, match := range byBareName().FindAllStringSubmatch(strings.TrimSpace(text), -1) {
+		names := p.index().byBareName[strings.ToLower(match[1]+match[2])]
+		if len(names) == 1 && !source.New(names[0], "").IsCode() {
+			found = append(found, names[0])
+		}
+	}
+	return found
 }
 
 var createsNext = words.Matcher("(?i)\\bcreate( an?)?( new| empty)?( file)?( called| named)? [`\"']?$")

@@ -29,6 +29,11 @@ func (s *solver) execute(command string, more ...chat.Field) (*run, error) {
 	return &run{command: command, output: output, exit: result.Summary, failed: result.Status != chat.OK, took: time.Since(start)}, err
 }
 
+// briefly limits a command that is known to be quick, since a wrong draft can make a loop endless.
+func briefly() chat.Field {
+	return chat.Field{Name: "timeout", Value: chat.JSON(int(2 * quickCheck / time.Second))}
+}
+
 // perform runs a command whose outcome the user is to hear of. It replaces an earlier outcome of the same command.
 func (s *solver) perform(command string, more ...chat.Field) (*run, error) {
 	ran, err := s.execute(command, more...)
@@ -78,6 +83,14 @@ var (
 	telling       = words.Matcher(`(?i)error|fail|assert|expect|want|got|actual|panic|undefined|cannot|broken|missing|invalid|!=|^E |^[+-] |\.\w+:\d+:`)
 	uninformative = words.Matcher(`^(FAIL\s|FAIL$|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---+$)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
 )
+
+// telling is the gist, or all lines if none stands out.
+func (r *run) telling() []string {
+	if gist := r.gist(); len(gist) > 0 {
+		return gist
+	}
+	return source.Split(r.output)
+}
 
 // gist keeps the lines of a failure that say what went wrong.
 func (r *run) gist() []string {

@@ -15,17 +15,17 @@ var addsSection = words.Matcher(`(?i)\b(add|create|write|append|put)\b( an?| the
 
 // wantsSection reports whether an order adds a section: it says so, or it adds to a document of headed paragraphs and names none.
 func wantsSection(order string, sections []source.Block) bool {
-	const fewest = 3
+	const fewest, many = 3, 8
 	said, last := words.Listen(order), sections[len(sections)-1]
 	named := func(b source.Block) bool {
 		hits, misses := said.Covers(b.Lines()[0])
 		return hits > misses
 	}
-	return addsSection(order) || last.File.Language() == source.Markdown && english.AddsEntry(order) && len(sections) >= fewest && len(words.Quotes(order)) == 2 &&
-		!slices.ContainsFunc(sections, named) && !slices.ContainsFunc(last.Lines(), source.Bullet().MatchString)
+	return addsSection(order) || last.File.Language() == source.Markdown && english.AddsEntry(order) && !slices.ContainsFunc(sections, named) &&
+		(len(sections) >= many || len(sections) >= fewest && len(words.Quotes(order)) == 2 && !slices.ContainsFunc(last.Lines(), source.Bullet().MatchString))
 }
 
-// sectionWriter has the model write one section like the first. It goes last, except that the newest release goes first.
+// sectionWriter has the model write one section like the first. It goes last, or in its place among sorted ones, and the newest release goes first.
 func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 	const longestSection = 200
 	first := sections[0]
@@ -52,6 +52,9 @@ func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 		}
 		if lines = source.TrimBlank(lines); source.Release(title) {
 			return source.Block{File: f, Start: first.Start, End: first.Start}.Replaced(append(lines, "")), nil
+		}
+		if next, found := amend.SortedPlace(sections, lines[0], st.text+st.limits); found {
+			return next.Replaced(append(lines, "")), nil
 		}
 		return source.Block{File: f, Start: len(f.Lines), End: len(f.Lines)}.Replaced(append([]string{""}, lines...)), nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/amend"
 	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
@@ -19,6 +20,8 @@ var (
 // meantSettings returns the one setting whose value a step changes, or the same one in several files if it says so.
 func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	said := words.Listen(source.WithoutNames(st.earlier+st.text, s.open(st.files)))
+	const tieBreak = 0.01
+	context := words.Listen(s.request.allowed())
 	type ratedSetting struct {
 		source.Setting
 		score float64
@@ -28,7 +31,8 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		for _, candidate := range f.Settings() {
 			inFunction := slices.ContainsFunc(candidate.Parents, func(line string) bool { return source.DefinedBy(line) != "" })
 			if score := source.Rate(said, candidate); score > 0 && (!inFunction || newValue().MatchString(st.order)) {
-				rated = append(rated, ratedSetting{candidate, score})
+				around, _ := context.Covers(f.Path + " " + strings.Join(candidate.Parents, " ") + " " + candidate.Label)
+				rated = append(rated, ratedSetting{candidate, score + tieBreak*float64(around)})
 			}
 		}
 	}
@@ -57,6 +61,41 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	return []source.Setting{best.Setting}
 }
 
+// assignment is a part of a step that gives one setting a value.
+type assignment struct {
+	step     step
+	settings []source.Setting
+}
+
+var (
+	nextValue = words.Pattern(`,? and |[,;] |\. `)
+	hasNumber = words.Matcher(`(^|[\s$£€])\d`)
+	hasValue  = words.Matcher(`(^|[\s$£€])\d|["'` + "`" + `]\w|://|\w@\w|\b(to|be) \w|\b(on|off)\b`)
+)
+
+// assignments splits "6 workers and a timeout of 90" into its settings. It returns nothing unless there are several, and each part with a value means one.
+func (s *solver) assignments(st step) []assignment {
+	var found []assignment
+	files, background, from := s.settingFiles(st), "", 0
+	for _, span := range append(nextValue().FindAllStringIndex(words.Masked(st.text), -1), []int{len(st.text), len(st.text)}) {
+		part := st
+		part.order, from = st.text[from:span[0]], span[1]
+		if part.text = background + part.order; !hasValue(part.order) {
+			background = part.text + ". "
+			continue
+		}
+		settings := s.meantSettings(part, files)
+		if len(settings) == 0 || slices.ContainsFunc(found, func(other assignment) bool { return other.settings[0].Is(settings[0]) }) {
+			return nil
+		}
+		found = append(found, assignment{part, settings})
+	}
+	if len(found) < 2 {
+		return nil
+	}
+	return found
+}
+
 // set asks the model for nothing but a setting's new value.
 func (s *solver) set(st step, at source.Setting) error {
 	f := at.File
@@ -69,7 +108,10 @@ func (s *solver) set(st step, at source.Setting) error {
 			s.report = append(s.report, "`"+at.Key+"` in `"+f.Path+"` is "+at.Value+" already.")
 			return nil
 		}
-		return s.write(f.Path, line.Replaced([]string{at.Head + flipped + at.Tail}))
+		return s.write(f.Path, at.With(flipped))
+	}
+	if value := amend.Converted(at, st.order); value != "" {
+		return s.write(f.Path, at.With(value))
 	}
 	around := slices.Concat(at.Parents, f.Lines[f.IntroStart(at.Line, 0):at.Line])
 	shown := prompt.Excerpt{Path: f.Path, Language: f.Language(), Text: source.Join(append(around, f.Lines[at.Line]))}
@@ -80,10 +122,10 @@ func (s *solver) set(st step, at source.Setting) error {
 			Messages: prompt.NewValue(s.Custom, shown, st.wording(f), source.Join(at.Parents)+start, attempt),
 			Stop:     []string{"\n"}, Tokens: s.host.Tokens(at.Value) + growth, Attempt: attempt,
 		})
-		m := source.SettingLine().FindStringSubmatch(at.Head + strings.TrimSpace(strings.TrimPrefix(text, start)))
-		if cut || m == nil || strings.Contains(text, "```") || !source.Balanced(m[3]) {
+		value, ok := at.ValueIn(strings.TrimSpace(strings.TrimPrefix(text, start)))
+		if cut || !ok || strings.Contains(text, "```") {
 			return "", err
 		}
-		return line.Replaced([]string{at.Head + m[3] + at.Tail}), nil
+		return at.With(amend.Extended(at.Value, value, st.order)), nil
 	}})
 }

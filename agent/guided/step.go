@@ -29,6 +29,7 @@ var (
 	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
 	pipes       = english.StartsWith(`count|pipe|feed|time`)
+	renamesNext = english.StartsWith(`rename`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
 	// carriesThrough matches an order that a renaming fulfils by itself.
@@ -112,11 +113,16 @@ func (s *solver) continues(last step, c clause) bool {
 		return len(c.files) == 0 && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
 	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
 		return carriesThrough(c.Text) && !givesValue(c.Text)
+	case renamesNext(c.Text):
+		return false
 	case placesIt(c.Text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true
 	}
 	elsewhere := slices.ContainsFunc(slices.Concat(c.files, c.fresh), func(name string) bool {
 		return !slices.Contains(last.files, name) && !slices.Contains(last.fresh, name)
+	})
+	elsewhere = elsewhere || slices.ContainsFunc(s.project.calledIn(c.Text), func(name string) bool {
+		return !slices.Contains(last.files, name) && !words.Has(last.text, source.BareName(name))
 	})
 	if elsewhere || s.pointsElsewhere(last, c) || ownPlace(c.Text) && !ownPlace(last.text) {
 		return false
@@ -124,7 +130,7 @@ func (s *solver) continues(last step, c clause) bool {
 	if comesNext(c.Joint+c.Text) && !refersToIt(c.Text) {
 		return false
 	}
-	return goesOn(c.Text) || len(last.fresh) > 0 || wantsNew(last.order) || english.AddsDefinition(last.text) || english.AboutFailure(last.text)
+	return goesOn(c.Text) || len(last.fresh) > 0 || wantsNew(last.order) || s.template(last) != nil || english.AddsDefinition(last.text) || english.AboutFailure(last.text)
 }
 
 var placeName = words.Pattern("(?i:\\b(?:in|to|from|into|have|let|make) (?:the )?)`?([A-Za-z_]\\w*)")
@@ -133,7 +139,6 @@ var placeName = words.Pattern("(?i:\\b(?:in|to|from|into|have|let|make) (?:the )
 func (s *solver) pointsElsewhere(last step, c clause) bool {
 	return english.RequestedName(last.text) != "" && slices.ContainsFunc(placeName().FindAllStringSubmatch(c.Text, -1), func(match []string) bool {
 		name := match[1]
-		return (words.CodeLike(name) || name == "main") && !words.Has(last.text, name) &&
-			slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return source.Defines(f, name) })
+		return (words.CodeLike(name) || name == "main") && !words.Has(last.text, name) && s.project.defines(name)
 	})
 }

@@ -25,11 +25,7 @@ var (
 // suspects lists the places where the cause may lie, likeliest first, and words the failure for the model.
 func (s *solver) suspects(st step, failure *run) ([]source.Block, string) {
 	tests, blamed := s.traced(failure)
-	gist := failure.gist()
-	if len(gist) == 0 {
-		gist = source.Split(failure.output)
-	}
-	clues := clues{summary: s.clipOutput(source.Join(gist), failureTokens), blamed: blamed}
+	clues := clues{summary: s.clipOutput(source.Join(failure.telling()), failureTokens), blamed: blamed}
 	if len(tests) > 0 {
 		clues.test = s.within(tests[0], clues.summary, failureTokens).Text()
 	}
@@ -98,6 +94,10 @@ func (s *solver) weighed(st step, c clues) []source.Hit {
 		}
 		if h.File.IsCode() && (h.Name == "" || len(h.Lines()) == 1) {
 			hits[i].Score /= 2
+		}
+		// Data and documents share many words with a failure, and are seldom its cause where a test calls code.
+		if !h.File.IsCode() && !slices.Contains(slices.Concat(st.files, c.named), h.File.Path) && (c.test != "" || source.BareName(h.File.Path) == "README") {
+			hits[i].Score /= 8
 		}
 	}
 	source.SortHits(hits)

@@ -16,7 +16,7 @@ const mostChoices = 4
 
 var (
 	// drawsOn matches the words before a file that a change draws on, as in "like utils.py".
-	drawsOn = words.Matcher("(?i)\\b(from|like|as in|see|using|uses|based on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
+	drawsOn = words.Matcher("(?i)\\b(from|like|as in|see|using|uses|based on|modell?ed on|according to|matches|match|of|by|with|against|runs?|reads?|for|per)( the| in)? [`\"']?(\\./)?[\\w./-]*$")
 	partOf  = words.Matcher(`(?i)\b(end|bottom|top|start|section|line|list) of( the)? \S*$`)
 )
 
@@ -32,7 +32,11 @@ func drawnOn(text, name string) bool {
 // targets picks the files to edit: those that the order names, else the best match.
 func (s *solver) targets(st step) ([]*source.File, error) {
 	ordered, _ := s.project.named(st.order)
-	for _, names := range [][]string{ordered, st.files} {
+	var called []string
+	if !english.AddsDefinition(st.text) {
+		called = s.project.calledIn(st.order)
+	}
+	for _, names := range [][]string{ordered, called, st.files} {
 		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return s.request.protects(name) })
 		direct := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			return drawnOn(st.text, name) || len(names) > 1 && s.goal != nil && s.goal.path == name && s.goal.before == ""
@@ -125,6 +129,12 @@ func (s *solver) candidates(text, order string) []source.Hit {
 		return s.request.protects(f.Path) || f.IsTest() && s.reportsFailure(order)
 	})
 	hits, spared := source.Rank(files, text), s.request.spared()
+	if name := english.RequestedName(order); name != "" && (english.AddsDefinition(order) || words.Has(order, name+"(")) &&
+		slices.ContainsFunc(hits, func(h source.Hit) bool { return h.File.IsCode() }) && !aboutDocs(order) {
+		hits = slices.DeleteFunc(hits, func(h source.Hit) bool { return !h.File.IsCode() })
+	} else if !source.ImportLine(order) && order != "" {
+		hits = slices.DeleteFunc(hits, source.Hit.OnlyImports)
+	}
 	for i, h := range hits {
 		if h.File.IsTest() != english.AddsTest(order) || h.File.IsProse() && !aboutDocs(order) {
 			hits[i].Score *= unlikely

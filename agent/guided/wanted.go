@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	newValue     = words.Pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)\b`)
+	newValue     = words.Pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)[a-zA-Z]{0,2}\b`)
 	spelledToken = words.Pattern(`[\pL\pN_$@#~./:-]*[\pL\pN_/]`)
 	givenText    = words.Pattern(`\bwith the (?:text|value|label|title) (\pL[\pL ]*?)(?: (?:to|in|under|at)\b|[,.]|$)`)
 	// jargon is spelled like a name or value and is neither.

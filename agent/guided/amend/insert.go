@@ -15,7 +15,7 @@ var (
 	closingLine = words.Matcher(`^(if __name__|module\.exports\b|export (default|\{))`)
 )
 
-// Insert adds the first definition of a reply to a file, with any new helpers that it calls.
+// Insert adds the first definition of a reply to a file, with any others that it calls or that the request names.
 func Insert(f *source.File, class source.Block, reply *source.File, name, request string) string {
 	inClass := class.Name != "" && f.Language() != source.Go
 	if inClass {
@@ -25,20 +25,23 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 	if f.Language() == source.Python && !inClass {
 		gap = []string{"", ""}
 	}
-	var added []string
+	var added, asked []string
 	blocks := reply.Blocks()
 	if class, _ := source.Owner(reply, name); class.Name == name && f.GetsClass(name) {
 		blocks = []source.Block{class}
 	}
 	for _, b := range blocks {
-		if _, exists := f.Definition(b.Name); b.Name == "" || exists || len(added) > 0 && !words.Has(source.Join(added), b.Name) {
+		if _, exists := f.Definition(b.Name); b.Name == "" || exists || len(added) > 0 && !words.Has(source.Join(added)+request, b.Name) {
 			continue
 		}
 		lines := ownLines(b)
 		if !inClass {
 			lines = MatchIndent(lines, f)
 		}
-		added, name = slices.Concat(added, gap, lines), cmp.Or(name, b.Name)
+		if len(added) == 0 || words.Has(request, b.Name) {
+			asked = append(asked, b.Name)
+		}
+		added = slices.Concat(added, gap, lines)
 	}
 	if len(added) == 0 {
 		return ""
@@ -46,7 +49,9 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 	at := insertionPoint(f, class, inClass, request)
 	text := source.Block{File: f, Start: at, End: at}.Replaced(added)
 	if f.Language() == source.JavaScript && !inClass && !f.IsTest() {
-		return Exported(text, name)
+		for _, name := range asked {
+			text = Exported(text, name)
+		}
 	}
 	return text
 }

@@ -36,11 +36,14 @@ func unasked(f *source.File, text, request string) string {
 	}
 	said := words.Listen(source.WithoutNames(request, []*source.File{f}))
 	changed := slices.DeleteFunc(f.Settings(), func(s source.Setting) bool { return after.Lines[s.Line] == f.Lines[s.Line] })
-	if !slices.ContainsFunc(changed, func(s source.Setting) bool { return source.Rate(said, s) > 0 }) {
+	meant := func(line int) bool {
+		return slices.ContainsFunc(changed, func(s source.Setting) bool { return s.Line == line && source.Rate(said, s) > 0 })
+	}
+	if !slices.ContainsFunc(changed, func(s source.Setting) bool { return meant(s.Line) }) {
 		return text
 	}
 	for _, s := range changed {
-		if source.Rate(said, s) == 0 && strings.HasPrefix(after.Lines[s.Line], s.Head) {
+		if !meant(s.Line) && strings.HasPrefix(after.Lines[s.Line], s.Head) {
 			after.Lines[s.Line] = f.Lines[s.Line]
 		}
 	}

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
 
 // swap is one value that a change put in the place of another.
-type swap struct{ Old, replacement string }
+type swap struct{ Old, New string }
 
 var valueToken = words.Pattern(`[\pL\pN_@/](?:[\pL\pN_@./-]*[\pL\pN_])?`)
 
@@ -52,7 +53,7 @@ func (c swap) In(f *source.File, subject string) string {
 	lines := slices.Clone(f.Lines)
 	for i, line := range lines {
 		if slices.Contains(holders, line) {
-			lines[i] = words.ReplaceAt(line, ValueIndexes(line, c.Old), c.Old, c.replacement)
+			lines[i] = words.ReplaceAt(line, ValueIndexes(line, c.Old), c.Old, c.New)
 		}
 	}
 	return f.Whole().Replaced(lines)
@@ -75,4 +76,12 @@ func SmallestEdit(before, after string) (old, replacement string) {
 		}
 		head, tail = max(head-step, 0), max(tail-step, 0)
 	}
+}
+
+// Reflects reports whether a change brings in one of a request's words, or takes lines out as it asks.
+func Reflects(before, after, request string) bool {
+	old, replacement := SmallestEdit(before, after)
+	had := words.Stems(old)
+	news := slices.DeleteFunc(words.Keywords(request), func(term string) bool { return words.Holds(had, term) })
+	return words.HoldsAny(words.Stems(replacement), news) || english.Removes(request) && len(after) < len(before)
 }

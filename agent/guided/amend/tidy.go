@@ -58,18 +58,36 @@ func withPythonImports(before, text string) string {
 		if !uses.MatchString(text) || uses.MatchString(before) || bound().MatchString(text) {
 			continue
 		}
-		f := source.New("", text)
-		line := []string{"import " + module}
-		at := slices.IndexFunc(f.Lines, func(line string) bool {
-			return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") && !strings.Contains(line, "__future__")
-		})
-		if at < 0 {
-			head := words.Pattern(`^(?s)(#[^\n]*\n)*(""".*?"""\n)?\n*(from __future__[^\n]*\n+)?`)().FindString(text)
-			at, line = strings.Count(head, "\n"), append(line, "")
-		}
-		text = source.Block{File: f, Start: at, End: at}.Replaced(line)
+		text = withImportLine(source.New("", text), "import "+module)
 	}
 	return text
+}
+
+var preface = words.Pattern(`^(?s)(#[^\n]*\n)*(""".*?"""\n)?(['"]use strict['"];?\n)?\n*(from __future__[^\n]*\n+)?`)
+
+// withImportLine puts a line ahead of a script's imports, or else after its opening comments.
+func withImportLine(f *source.File, line string) string {
+	lines := []string{line}
+	at := slices.IndexFunc(f.Lines, func(line string) bool {
+		return strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ") && !strings.Contains(line, "__future__") ||
+			strings.HasPrefix(line, "const ") && strings.Contains(line, "= require(")
+	})
+	if at < 0 {
+		at, lines = strings.Count(preface().FindString(f.Text), "\n"), append(lines, "")
+	}
+	return source.Block{File: f, Start: at, End: at}.Replaced(lines)
+}
+
+// Importing returns the text of a Python or JavaScript file that loads a function from another, as that one exports it.
+func Importing(f, home *source.File, function string) string {
+	relative := RelativePath(f.Path, home.Path)
+	switch {
+	case f.Language() == source.Python:
+		return withImportLine(f, "from "+moduleOf(home.Path)+" import "+function)
+	case strings.Contains(home.Text, "exports"):
+		return withImportLine(f, "const { "+function+" } = require('"+strings.TrimSuffix(relative, ".js")+"');")
+	}
+	return withImportLine(f, "import { "+function+" } from '"+relative+"';")
 }
 
 func withGoImports(text string) string {

@@ -2,6 +2,7 @@
 package english
 
 import (
+	"slices"
 	"strings"
 
 	"heddle/agent/guided/words"
@@ -65,6 +66,9 @@ func Clauses(text string) []Clause {
 		found = append(found, clausesIn(sentence)...)
 		quoted = found[len(found)-1].Kind == Asking && introduces(sentence)
 	}
+	if len(found) > 1 { // beside anything else, thanks need no answer
+		found = append(found[:1], slices.DeleteFunc(found[1:], func(c Clause) bool { return courtesy(c.Text) })...)
+	}
 	return found
 }
 
@@ -109,6 +113,7 @@ func clausesIn(sentence string) []Clause {
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
 		case anotherPair(after) && renames(current.Text+before):
 			next.Text, next.Joint, next.Kind = "Rename ", ". ", Changing
+		case next.Kind == stating && next.Joint == ": " && current.Kind == Forbidding: // the details of the order before it
 		case next.Kind == stating, word == "" && relative(after) && !asksAfterAll(current.Kind, plain):
 			continue
 		case word == "" && current.Text == "" && current.Kind != Forbidding && opens(before) == stating && next.Kind != Forbidding:

@@ -26,24 +26,24 @@ const (
 // The words that open an order or a question, and those that may come before them.
 const (
 	changeVerbs = `accept|add|adjust|allow|append|apply|bring|bump|change|clean|comment|convert|copy|correct|create|cut|decrease|define|delete|` +
-		`disable|document|double|drop|edit|enable|ensure|export|expose|extend|extract|fill|fix|generate|guard|halve|` +
+		`disable|document|double|drop|edit|enable|ensure|export|expose|extend|extract|fill|fix|flip|generate|guard|halve|` +
 		`handle|hook|ignore|implement|import|improve|include|increase|insert|kill|limit|lower|make|mend|mention|modify|` +
 		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
-	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
-		`keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
-	runVerbs   = `benchmark|build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
+	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another|its own)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
+		`(?:read|search|report|list|print|check) \w+ to \d\S*|keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
+	runVerbs   = `benchmark|(?:re-?)?build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +
 		`call (?:\w+\(.*|it (?:with|on))|do an? (?:\S+ )?(?:dry.)?run|do that|dry.run|fire (?:off|up)|follow (?:it|that|them)\W*$|` +
 		`give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|grep \S+ for|kick off|smoke.test|start (?:the|it)|verify|` +
-		`use \S+ (?:on|to (?:count|tell|find|list|show|see|get|check|search|print|work))`
+		`look (?:\S+ )?up .* (?:with|using)|use \S+ (?:on|to (?:count|tell|find|list|show|see|get|check|search|print|work))`
 	askVerbs = `answer|check|clarify|compare|describe|describing|explain|explaining|figure|find|give|grep|how|identify|list|locate|look|` +
 		`print|read|recommend|remind|report|review|say|search|see|show|suggest|summari[sz]e|tell|tl;dr|trace|understand|` +
 		`(?:what|where|who)(?:['’]s)?|when|which|whose|why`
 	askPhrases = `take a look|(?:point|get|give|walk|talk|paste|send) (?:me|us)|any idea|do you know|follow \S+ back|let me know|name the|point out|track down|work out`
 	// vagueVerbs open orders of any kind, and are nouns too.
-	vagueVerbs = `use|point|note|record|mark|log|port|cache|close|keep .* (?:for|at) \d\S*`
+	vagueVerbs = `use|point|note|record|mark|log|port|cache|close|keep (?:.* (?:for|at) )?\d\S*`
 	leadIns    = `afterwards|after that|alright|also|and|but|finally|first|great|hey|hi|just|kindly|next|nice|now|ok|okay|only|please|pls|quickly|` +
 		`so|then|yeah|yes|in \S+|go ahead and|help me|let['’]s|(?:we|you|i) (?:need|have) to|i(?: need| want| would like|['’]d like) you to`
 	favours = `(?:can|could|would|will) (?:you|u|we)|(?:(?:would|do) you )?mind|any chance (?:you|we) (?:could|can)|would it be possible (?:for you )?to`
@@ -60,6 +60,7 @@ var openings = []struct {
 	kind    Kind
 }{
 	{StartsWith(`see \S+\.\w+\W*$`), stating},
+	{words.Matcher(`(?i)^\W*(\w+ ){0,2}(question|asking|curious|wondering)( only)?[,:]`), Asking},
 	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
 	{StartsWith(runPhrases), Running},
 	{StartsWith(askPhrases), Asking},
@@ -82,13 +83,14 @@ var (
 
 	asksYesOrNo = StartsWith(`is|are|does|do (?:we|i|you|the|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
 	wonders     = words.Matcher(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? ` +
-		`(where|which|what|who|why|how|whether|if)\b|^\W*(thanks|thank you|hello|hi)\W*$`)
+		`(where|which|what|who|why|how|whether|if)\b`)
+	courtesy    = words.Matcher(`(?i)^\W*(many thanks|thanks|thank you|thx|cheers|hello|hi)( a lot| in advance| there)?\W*$`)
 	needsToKnow = words.Matcher(`(?i)\b(need|want|like) (to (know|see|understand)|(the|an?|its) (\S+ )?` +
 		`(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)` +
 		`|^\W*i (just |only )?(need|want) (the|its) \w+( (of|for|in|from) (the )?\S+)?\W*$`)
 	asksFavour = words.Matcher(`(?i)(^\W*(\w+\W+)?|, )(` + favours + `|(can|could) .*\b(be|get|have)|is it possible to|(how|what) about)\b`)
 	// Wishes reports whether a statement says how things ought to be.
-	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b`)
+	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b|^new\b`)
 	staysPut = words.Matcher(`(?i)\b(stays?|remains?|keeps? (its|their)|(is|are) (the )?(fine|right|correct|unchanged|untouched))\b`)
 	// wishAsQuestion matches "what I need is", "when x, it should" and "how about".
 	wishAsQuestion = words.Matcher(`(?i)^\W*(what (i|we) (need|want) is|(where|when) .*\bshould\b[^?]*$|(how|what) about\b)`)
@@ -126,7 +128,7 @@ func classify(text string, opened Kind) Kind {
 		return opened
 	case asksFavour(plain):
 		return Requesting
-	case needsToKnow(plain), asksYesOrNo(plain), wonders(plain), strings.HasSuffix(strings.TrimSpace(plain), "?"):
+	case courtesy(plain), needsToKnow(plain), asksYesOrNo(plain), wonders(plain), strings.HasSuffix(strings.TrimSpace(plain), "?"):
 		return Asking
 	case staysPut(plain):
 		return Forbidding

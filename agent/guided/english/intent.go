@@ -22,12 +22,12 @@ var (
 	Renaming = anyOf(`renam\w+|rebrand\w*|(?:^|\w\W\s|please |you |and |then |to )replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,
 		`call it|name it|call the|is an? (\w+ ){1,2}name|(better|new) name|the name of`,
 		`change the (key|variable|function|class|method|field|type|word|name)|move (it|the file|\S+\.\w+) (to|into)`)
-	AddsEntry = anyOf(`add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)`)
+	AddsEntry = anyOf(`^new|add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)|document the new`)
 	Appends   = anyOf(`append|(at|to) the (end|bottom) of`)
 	AddsTest  = anyOf(`(add|write|create)( \w+){0,3} tests?`)
 
-	AddsDefinition = words.Matcher(`(?i)\b(add|write|implement|create|define|needs?|want|give|put|append|extend)\b.*?` +
-		"(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\ban? `?[\\w.]+\\()")
+	AddsDefinition = words.Matcher(`(?i)\b(add|write|implement|create|define|needs?|want|give|get|put|append|extend)\b.*?` +
+		"(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\b(two|three|some) (new )?(functions|methods|helpers)\\b|\\ban? `?[\\w.]+\\()")
 	// AddsName captures the word that follows a verb of adding.
 	AddsName = words.Pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
 )
@@ -36,7 +36,7 @@ var (
 var (
 	InEveryFile = anyOf(`every|everywhere|all|both|each`)
 	// FarReaching also fits other changes, so it speaks for a renaming only to a name that the project lacks.
-	FarReaching = anyOf(`everywhere|wherever|throughout|across|callers|call sites|becom\w+`,
+	FarReaching = anyOf(`everywhere|wherever|throughout|across|callers|call sites|refs|references|usages|its users|becom\w+`,
 		`all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference)`)
 )
 

@@ -162,9 +162,22 @@ func (b Block) Names() []string {
 	return names
 }
 
+var loads = words.Matcher(`^(package |import |from \S+ import |\t(\w+ )?"[^"]+"$|\)$|['"]use strict|.* = require\(|\s*$)`)
+
+// OnlyImports reports whether a block of code does nothing but load other files.
+func (b Block) OnlyImports() bool {
+	return b.File.IsCode() && !slices.ContainsFunc(b.Lines(), func(line string) bool { return !loads(line) })
+}
+
 // Defines reports whether a file of code defines a function, type or value.
 func Defines(f *File, name string) bool {
 	return f.IsCode() && words.Has(f.Text, name) && slices.ContainsFunc(f.Blocks(), func(b Block) bool { return slices.Contains(b.Names(), name) })
+}
+
+// Offers reports whether a file defines a function or class at its top level.
+func (f *File) Offers(name string) bool {
+	b, found := f.Definition(name)
+	return found && IndentOf(b.Lines()[0]) == "" && !receiver().MatchString(b.Text())
 }
 
 // ClassLine captures the name of a class, or of a Go type.
@@ -188,8 +201,17 @@ func Owner(f *File, request string) (class Block, found bool) {
 			class, found = Block{File: f, Start: i, End: i + len(TrimBlank(f.Lines[i:end])), Name: name}, true
 		}
 	}
+	if f.Language() == Go && wantsMethod && !f.IsTest() && !words.Has(request, class.Name) { // the type may be in another file
+		for _, match := range receiver().FindAllStringSubmatch(f.Text, -1) {
+			if !found || words.Has(request, match[1]) {
+				class, found = Block{File: f, Name: match[1]}, true
+			}
+		}
+	}
 	return class, found
 }
+
+var receiver = words.Pattern(`(?m)^func \(\w+ \*?(\w+)\)`)
 
 // GetsClass reports whether a new name is a class's, by its capital and the company that it is to keep.
 func (f *File) GetsClass(name string) bool {
@@ -202,6 +224,30 @@ func (f *File) Headed() []Block {
 		return nil
 	}
 	return slices.DeleteFunc(f.Blocks(), func(b Block) bool { return !Heading(b.Lines()[0]) })
+}
+
+// SectionFor finds the section whose heading, with those above it, a request says most of. Without one it is the whole file, at 0.
+func (f *File) SectionFor(said words.Spoken) (section Block, score int) {
+	section = f.Whole()
+	var above [7]int // by level, what was said of the headings in force
+	for i, other := range f.Headed() {
+		title := other.Lines()[0]
+		level := min(len(title)-len(strings.TrimLeft(title, "#")), len(above)-1)
+		hits, misses := said.Covers(title)
+		if hits <= misses || i == 0 && f.IsProse() && level == 1 {
+			hits = 0
+		}
+		clear(above[level:])
+		above[level] = hits
+		total := 0
+		for _, hits := range above {
+			total += hits
+		}
+		if hits > 0 && total > score {
+			section, score = other, total
+		}
+	}
+	return section, score
 }
 
 // Sections returns the headed blocks, without a document's title and what comes before a changelog's first release.

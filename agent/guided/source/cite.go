@@ -57,7 +57,7 @@ func Cite(shown []Block, question, answer string) string {
 	var lines []Block
 	for _, b := range shown {
 		for i := b.Start; i < b.End; i++ {
-			if line := b.File.Lines[i]; !Blank(line) && len(line) <= longestLine && (!b.File.IsCode() || !CommentLine(line)) {
+			if line := b.File.Lines[i]; !Blank(line) && len(line) <= longestLine && (!b.File.IsCode() || !CommentLine(line)) && (i > 0 || b.File.Language() != "csv") {
 				lines = append(lines, b.File.Line(i))
 			}
 		}
@@ -65,7 +65,10 @@ func Cite(shown []Block, question, answer string) string {
 	var quoted []string
 	for at := support(lines, question, answer); at >= 0 && len(quoted) < mostLines; {
 		line := lines[at]
-		quoted = append(quoted, fmt.Sprintf("    %s:%d  %s", line.File.Path, line.Start+1, strings.TrimSpace(line.Text())))
+		if opener, found := line.Opener(); found && len(quoted) == 0 {
+			quoted = append(quoted, cited(opener))
+		}
+		quoted = append(quoted, cited(line))
 		lines = slices.Delete(lines, at, at+1)
 		at = slices.IndexFunc(lines, func(other Block) bool {
 			name := assignedName(other.Text())
@@ -74,4 +77,19 @@ func Cite(shown []Block, question, answer string) string {
 		})
 	}
 	return strings.Join(quoted, "\n")
+}
+
+func cited(line Block) string {
+	return fmt.Sprintf("    %s:%d  %s", line.File.Path, line.Start+1, strings.TrimSpace(line.Text()))
+}
+
+// Opener is the line that opens the section or object around a setting in a config file.
+func (b Block) Opener() (line Block, found bool) {
+	f := b.File
+	for i := b.Start - 1; i >= 0 && !f.IsCode() && !f.IsProse(); i-- {
+		if text := f.Lines[i]; strings.HasPrefix(text, "[") && Heading(text) || len(words.All(text)) > 0 && len(IndentOf(text)) < len(IndentOf(b.Text())) {
+			return f.Line(i), true
+		}
+	}
+	return b, false
 }

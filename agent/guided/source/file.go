@@ -84,6 +84,11 @@ func (f *File) RunsByItself() bool {
 	return entryPoint(f.Text)
 }
 
+var talks = words.Matcher(`process\.argv|sys\.argv|console\.log\(|\bprint\(|stdout\.write|(?m:^(with|for|while) )`)
+
+// IsProgram reports whether running the file could print something.
+func (f *File) IsProgram() bool { return f.RunsByItself() || f.Language() == Shell || talks(f.Text) }
+
 var topLevelCall = words.Matcher(`(?m)^(func init\(|[^\s#/]*\w\(|(?:const |let |var )?\w+ = [\w.]+\(|with |for |while )`)
 
 // ActsOnLoad reports whether importing the file may run something.

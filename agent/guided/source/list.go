@@ -101,6 +101,11 @@ func entriesUnder(f *File, head int) []Block {
 	return entries
 }
 
+// Titles counts the first entries that are really the list's head: the names of columns, and a table's rule.
+func (l List) Titles() int {
+	return max(slices.IndexFunc(l.Entries, func(b Block) bool { return b.Start >= l.Head.End && !tableRule(b.Lines()[0]) }), 0)
+}
+
 // Examples are the last entries, as many as make a few lines.
 func (l List) Examples() Block {
 	const mostLines = 4

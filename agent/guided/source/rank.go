@@ -29,7 +29,9 @@ const (
 	MaxRankedFiles = 60
 	definesBonus   = 4
 	exactBonus     = 2
-	pathShare      = 0.6
+	// nameShare is added for a file that is named after the word.
+	nameShare = 0.5
+	pathShare = 0.6
 )
 
 // Rank returns the blocks of some files that match a text, best first.
@@ -62,7 +64,6 @@ func Rank(files []*File, text string) []Hit {
 		hits[i].Score = q.score(hits[i].Block, blockStems[i])
 	}
 	hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.Score == 0 })
-	// SortHits puts the best first.
 	SortHits(hits)
 	return hits
 }
@@ -73,7 +74,7 @@ func SortHits(hits []Hit) {
 }
 
 func (q query) score(b Block, set map[string]bool) float64 {
-	pathStems := words.Stems(b.File.Path)
+	pathStems, ownStems := words.Stems(b.File.Path), words.Stems(BareName(b.File.Path))
 	score := 0.0
 	for _, term := range q.terms {
 		weight := q.weights[term]
@@ -82,6 +83,9 @@ func (q query) score(b Block, set map[string]bool) float64 {
 		}
 		if words.Holds(pathStems, term) {
 			score += weight * pathShare
+		}
+		if len(ownStems) == 1 && ownStems[term] {
+			score += weight * nameShare
 		}
 	}
 	for _, phrase := range q.exact {

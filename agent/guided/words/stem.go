@@ -12,9 +12,19 @@ var Common = Set(`a about accordingly add after again all also am an and any any
 		s same set should show so some something still t tell than that the their them then there these they thing this those to too turn up update us
 		use used uses ve want was we were what when where whether which while who why will with would yet you your`)
 
+// abbreviations are those that requests use as freely as code does.
+var abbreviations = map[string]string{
+	"production": "prod", "development": "dev", "certificate": "cert", "memory": "mem", "database": "db", "message": "msg", "svc": "service",
+	"configuration": "config", "environment": "env", "directory": "dir", "maximum": "max", "minimum": "min", "authentication": "auth",
+	"qty": "quantity", "pct": "percent", "percentage": "percent", "tz": "timezone", "language": "lang", "temperature": "temp",
+}
+
 // Stem folds the commonest English endings, so that "retries" finds "retry".
 func Stem(word string) string {
 	word = strings.ToLower(word)
+	if short, found := abbreviations[strings.TrimSuffix(word, "s")]; found {
+		word = short
+	}
 	for _, endings := range [][]string{{"ies", "es", "s"}, {"ing", "ion", "ed", "er", "al", "e", "y"}} {
 		for _, ending := range endings {
 			if root, found := strings.CutSuffix(word, ending); found && len(root) >= 3 && !strings.HasSuffix(word, "ss") {
@@ -66,16 +76,16 @@ var genericParts = Set(`max min default num numb count enabl is us on ms sec sec
 
 // Spoken is what a request says, with neighbours also run together, so that "source maps" finds sourcemap.
 type Spoken struct {
-	Text  string
-	stems map[string]bool
+	Text          string
+	stems, joined map[string]bool
 }
 
 // Listen takes in a request.
 func Listen(text string) Spoken {
-	said := Spoken{text, Stems(text)}
+	said := Spoken{text, Stems(text), map[string]bool{}}
 	parts := Parts(text)
 	for i := 1; i < len(parts); i++ {
-		said.stems[Stem(parts[i-1]+parts[i])] = true
+		said.joined[Stem(parts[i-1]+parts[i])] = true
 	}
 	return said
 }
@@ -83,7 +93,7 @@ func Listen(text string) Spoken {
 // Covers counts the parts of a name that were said, and those that matter and were not.
 func (r Spoken) Covers(name string) (said, unsaid int) {
 	for part := range Stems(name) {
-		matches := r.stems[part]
+		matches := r.stems[part] || r.joined[part]
 		for word := range r.stems {
 			matches = matches || Holds(map[string]bool{part: true}, word)
 		}

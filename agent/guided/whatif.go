@@ -1,0 +1,100 @@
+package guided
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+	"heddle/prompt"
+)
+
+var (
+	// asksResult matches a question about what some code makes of a given case.
+	asksResult = words.Matcher(`(?i)\b(what|which|how (much|many))\b.*\b((return|give|get|produce|yield|cost|pay|owe|raise|throw|happen)s?|comes? (back|out)|end up|would|charged)\b`)
+	givesCase  = words.Matcher(`(?i)\d|["'` + "`" + `=]|\b(empty|no|zero|negative|blank)\b`)
+	anError    = words.Pattern(`(?m)^(?:\w+Error|panic):.*`)
+)
+
+// evaluate answers "what does a 5 hour stay cost" by calling the function, since a tiny model misreads branches and cannot
+// calculate. The model writes only the arguments, which must be the question's own. It returns "" if there is no such call.
+func (s *solver) evaluate(question string, matches []source.Block) (result string, err error) {
+	if !asksResult(question) || asksWhere(question) || asksToExplain(question) && !words.Has(question, "for") {
+		return "", nil
+	}
+	b, found := s.functionFor(question, matches)
+	if !found || !givesCase(source.WithoutNames(question, []*source.File{b.File})) || !s.pure(b) {
+		return "", nil
+	}
+	const longestCall = 50
+	excerpts := []prompt.Excerpt{s.excerpt(s.within(b, question, smallFile))}
+	for _, used := range s.definitionsUsedBy(b) {
+		if len(excerpts) < mostPlaces && (used.Name == "" || strings.Contains(used.Text(), "struct {")) {
+			excerpts = slices.Insert(excerpts, 0, s.excerpt(s.within(used, question, smallFile/2)))
+		}
+	}
+	text, _, err := s.ask(Question{Messages: prompt.CallFor(excerpts, question, b.File.Language(), b.Name), Stop: []string{"\n"}, Tokens: longestCall})
+	arguments, ok := literalCall(text)
+	if err != nil || !ok || !drawnFrom(question, arguments) {
+		return "", err
+	}
+	if err := s.read(b); err != nil {
+		return "", err
+	}
+	ran, err := s.offer(s.evaluation(b.File, []trial{{function: b.Name, arguments: arguments}}))
+	switch call := fmt.Sprintf("`%s(%s)` in `%s`", b.Name, arguments, b.File.Path); {
+	case ran == nil || source.Blank(ran.output):
+	case !ran.failed && !nonsense(ran.output):
+		return fmt.Sprintf("%s returns `%s`.", call, printed(ran.output)), err
+	case ran.failed && aboutErrors(question) && anError().MatchString(ran.output) && !misfit(ran.output):
+		return fmt.Sprintf("%s fails with `%s`.", call, anError().FindString(ran.output)), err
+	}
+	return "", err
+}
+
+var (
+	aboutErrors = words.Matcher(`(?i)\b(exception|error|raises?|throws?|happens?)\b`)
+	// misfit matches the errors of a call that was written wrongly, and nonsense the results of one.
+	misfit   = words.Matcher(`\b(Type|Name|Reference|Syntax|Attribute)Error\b|\[build failed\]`)
+	nonsense = words.Matcher(`\bNaN\b|\bundefined\b|\[Circular|\[object `)
+	verdict  = words.Matcher(`^(PASS$|ok\s)`)
+)
+
+// printed is what an evaluation printed, on one line.
+func printed(output string) string {
+	return strings.Join(strings.Fields(source.Join(slices.DeleteFunc(source.Split(output), verdict))), " ")
+}
+
+// functionFor finds the function that a question is about: the one that it names, else the first of its matches
+// that takes arguments, or that uses a matching value.
+func (s *solver) functionFor(question string, matches []source.Block) (source.Block, bool) {
+	var functions []source.Block
+	for _, b := range matches {
+		if b.Name != "" || !b.File.IsCode() {
+			functions = append(functions, b)
+			continue
+		}
+		for _, f := range s.neighbours(b) {
+			functions = append(functions, slices.DeleteFunc(f.Blocks(), func(user source.Block) bool {
+				return !slices.ContainsFunc(b.Names(), func(name string) bool { return words.Has(user.Text(), name) })
+			})...)
+		}
+	}
+	functions = slices.DeleteFunc(functions, func(b source.Block) bool {
+		return b.Name == "" || !b.File.Offers(b.Name) || b.File.IsTest() || strings.Contains(b.Text(), b.Name+"()") || source.ClassLine().MatchString(b.Text())
+	})
+	if len(functions) == 0 {
+		return source.Block{}, false
+	}
+	return functions[max(slices.IndexFunc(functions, func(b source.Block) bool { return words.CodeLike("x"+b.Name) && words.Has(question, b.Name) }), 0)], true
+}
+
+// drawnFrom reports whether a call's numbers are all in a question, and the question's in the call.
+func drawnFrom(question, arguments string) bool {
+	numbers := func(text string) []string {
+		found := digits().FindAllString(text, -1)
+		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(found, func(number string) bool { return strings.Trim(number, "0") == "" }))))
+	}
+	return slices.Equal(numbers(arguments), numbers(strings.Join(slices.DeleteFunc(words.Tokens(thousands().ReplaceAllString(question, "$1")), fileName), " ")))
+}
