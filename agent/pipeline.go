@@ -82,7 +82,10 @@ func (a *Agent) runCalls(ctx context.Context, t *turn, calls []pending) error {
 			break
 		}
 		entry := a.execute(ctx, t, call)
-		repeats := t.calls.Add(call.Call, entry.Result)
+		repeats := 0
+		if t.guide == nil { // a guided job bounds its own tries
+			repeats = t.calls.Add(call.Call, entry.Result)
+		}
 		if repeats >= guard.WarnAt {
 			entry.Text = paragraphs(entry.Text, prompt.NudgeLoop)
 		}

@@ -162,15 +162,15 @@ func WriteCommand(listing string, excerpts []Excerpt, request, failure, start st
 // Differs puts what sets a copy apart as an order.
 func Differs(how string) string { return "Change this: " + strings.TrimSpace(how) }
 
-// CallFor asks for the arguments of the call that answers a question. The answer is one line.
-func CallFor(excerpts []Excerpt, question, language, function string) []chat.Message {
-	return begun("", excerptsText(excerpts)+question+"\n\nWrite the call that finds this out.", "```"+language+"\n"+function+"(")
+// CaseArguments asks for the arguments that stand for the case in a question.
+func CaseArguments(excerpts []Excerpt, question, function, opening string) []chat.Message {
+	return begun("", excerptsText(excerpts)+question+"\n\nWrite the arguments of "+function+" for this case, as one line of JSON.", "```json\n"+opening)
 }
 
-// SampleCalls asks for calls of a function that show how it behaves, one on each line.
-func SampleCalls(signature Excerpt, request, function string) []chat.Message {
-	return begun("", signature.String()+request+"\n\nWrite three calls of "+function+" with different literal arguments, one on each line.",
-		"```"+signature.Language+"\n"+function+"(")
+// SampleArguments asks for arguments that show how a new function behaves.
+func SampleArguments(excerpts []Excerpt, request, function, opening string) []chat.Message {
+	return begun("", excerptsText(excerpts)+request+"\n\nMake up short, realistic arguments for a test of "+function+
+		", as one line of JSON. A list has five items, in no order.", "```json\n"+opening)
 }
 
 // Missing puts a compiler's complaint as an order. Without an owner, the name is a function's.

@@ -58,7 +58,7 @@ func (s *solver) change(st step) error {
 	}
 	name, err := s.newPath(st)
 	switch {
-	case err != nil:
+	case err != nil, s.failed && len(s.changed) == 0:
 		return err
 	case name != "":
 		if err := s.create(st, name); err != nil || !s.project.has(name) || !executable(st.text) {

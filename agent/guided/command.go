@@ -212,6 +212,13 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	}
 	var excerpts []prompt.Excerpt
 	named, _ := s.project.named(st.text)
+	if script == "" && len(named) == 0 {
+		for _, f := range source.FilesOf(source.Rank(s.programs(), st.order)) {
+			if len(named) < mostPlaces-1 {
+				named = append(named, f.Path)
+			}
+		}
+	}
 	for _, f := range s.open(words.AppendNew(named, script)) {
 		b := f.Whole()
 		if s.launcher(f.Path) == "" {

@@ -65,7 +65,7 @@ func (s *solver) create(st step, name string) error {
 
 var argumentLine = map[string]string{source.Python: "import sys\n", source.JavaScript: "const args = process.argv.slice(2);\n"}
 
-var readsArguments = words.Matcher("(?i)\\barguments?\\b|`(node|python3?) \\S+ [^`]")
+var readsArguments = words.Matcher("(?i)\\barguments?\\b|`(node|python3?) [^\\s`]+ [^`]")
 
 var definesType = words.Matcher(`(?i)\b(class|struct|type|interface|method)\b`)
 

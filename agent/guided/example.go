@@ -21,6 +21,7 @@ const (
 )
 
 var (
+	saidToPrint    = words.Matcher("` (should |must )?prints?")
 	anyValue       = words.Pattern(value)
 	spelledCall    = words.Pattern(`(\w+)\((` + values + `)\)`)
 	calledExample  = words.Pattern(`(\w+)\((` + values + `)\)` + tick + `(?:` + wrongResult + `)? (?:` + leadsToResult + `) ` + tick + `(` + value + `)`)
@@ -34,6 +35,11 @@ func (s *solver) exampleCheck(f *source.File, request string) string {
 	for _, match := range printedExample().FindAllStringSubmatch(request, -1) {
 		if commands := s.spelledCommands("`" + match[1] + "`"); len(commands) > 0 && strings.Contains(match[1], path.Base(f.Path)) {
 			checks = append(checks, commands[0]+" | grep -F -- "+shellQuote(cmp.Or(match[2:]...)))
+		}
+	}
+	for _, command := range s.spelledCommands(request) { // a program that is said to print something must at least do so
+		if len(checks) == 0 && command == s.launcher(f.Path) && saidToPrint(request) {
+			checks = append(checks, "output=$("+command+`) && test -n "$output"`)
 		}
 	}
 	if len(checks) > 0 {

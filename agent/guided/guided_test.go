@@ -398,7 +398,7 @@ func TestAFixThatMendsSomeTestsIsKept(t *testing.T) {
 
 func TestOnlyAFunctionWithoutEffectsIsCalledForAnAnswer(t *testing.T) {
 	for body, want := range map[string]string{"    return n + 1\n": "`step(4)` in `a.py` returns `5`.", "    return open(n)\n": "", "    import os\n": ""} {
-		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, replies: []string{"4)"}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
+		host := &fakeHost{files: files{"a.py": "def step(n):\n" + body}, replies: []string{"4}"}, shell: func(*fakeHost, string) (string, bool) { return "5", true }}
 		if closing := host.solve(t, "What does step return for 4?"); closing.Report != want || (len(host.commands) == 0) != (want == "") {
 			t.Errorf("%q: %+v after %q", body, closing, host.commands)
 		}

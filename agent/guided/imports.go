@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"heddle/agent/guided/amend"
+	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
@@ -40,14 +41,18 @@ func (s *solver) withProjectImports(name, before, text string) string {
 	if language != source.Python && language != source.JavaScript {
 		return text
 	}
-	for _, call := range bareCall().FindAllStringSubmatch(source.NotCode[language]().ReplaceAllString(text, `""`), -1) {
-		function := call[1]
-		onlyCalled := len(words.Indexes(text, function)) == len(words.Indexes(text, function+"("))
-		if words.Has(before, function) || !onlyCalled || source.Defines(source.New(name, text), function) || strings.Contains(text, "import *") {
+	_, added := amend.SmallestEdit(before, text)
+	var called []string
+	for _, call := range bareCall().FindAllStringSubmatch(source.NotCode[language]().ReplaceAllString(added, `""`), -1) {
+		called = words.AppendNew(called, call[1])
+	}
+	for _, function := range called {
+		if english.BuiltIn(function) || words.Has(before, function) || len(words.Indexes(text, function)) > len(words.Indexes(text, function+"(")) ||
+			strings.Contains(text, "import *") || source.Defines(source.New(name, text), function) {
 			continue
 		}
 		homes := slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool {
-			return f.Language() != language || f.Path == name || f.IsTest() || !words.Has(f.Text, function) || !f.Offers(function)
+			return f.Language() != language || f.Path == name || f.IsTest() || !words.Has(f.Text, function) || !f.Offers(function) || f.RunsOnLoad()
 		})
 		if len(homes) == 1 {
 			text = amend.Importing(source.New(name, text), homes[0], function)

@@ -37,7 +37,7 @@ func (s *solver) script(st step) string {
 		return name
 	}
 	programs := s.programs()
-	if fitting := slices.DeleteFunc(slices.Clone(programs), func(f *source.File) bool { return !mentions(f, st.order) }); len(fitting) == 1 {
+	if fitting := slices.DeleteFunc(slices.Clone(programs), func(f *source.File) bool { return !namedAfter(f, st.order) }); len(fitting) == 1 {
 		return fitting[0].Path
 	}
 	if len(programs) == 1 && (anyProgram(st.order) || len(s.changed) > 0 && pointsBack(st.order)) {
@@ -48,10 +48,12 @@ func (s *solver) script(st step) string {
 
 var runObject = words.Pattern(`(?i)\b(?:run|start|launch|rebuild|regenerate) (?:the|our|my) (\w+(?: \w+)?)`)
 
-// mentions reports whether a program speaks of what an order says to run.
-func mentions(program *source.File, order string) bool {
+// namedAfter reports whether a program's name begins like a word for what an order says to run: plan.py for "the planner".
+func namedAfter(program *source.File, order string) bool {
 	match := runObject().FindStringSubmatch(order)
-	return match != nil && words.HoldsAny(words.Stems(program.Text), words.Keywords(match[1]))
+	return match != nil && slices.ContainsFunc(words.Keywords(source.BareName(program.Path)), func(part string) bool {
+		return len(part) > 3 && slices.ContainsFunc(words.Keywords(match[1]), func(word string) bool { return strings.HasPrefix(word, part) })
+	})
 }
 
 // anyProgram matches an order that can only mean the project's one program, as "run the linter" does not.

@@ -25,6 +25,7 @@ var (
 	// addsFirst matches an order to add something, and renameVerb the word that may come ahead of it.
 	addsFirst  = words.Pattern(`(?i)\b(add|write|implement|define|create|need an?)\b`)
 	renameVerb = words.Pattern(`(?i)\b(renam\w+|replace|change)\b`)
+	barePair   = words.Matcher("`?\\w+(\\(\\))?`?( in \\S+)? (->|→|becomes|should (be|become)( called)?) `?\\w+`?(\\W*$|\\. )|^(the \\w+ )?`?\\w+`? to `?\\w+`?(\\W*$|\\. )")
 	nextPair   = words.Pattern(`[,;]? and |[,;] `)
 )
 
@@ -41,7 +42,7 @@ func (s *solver) renamings(text string) (pairs [][2]string) {
 			continue
 		}
 		// Beside a renaming, another name that is defined here and one that is new are a pair too.
-		if from, to := s.renamed("Rename " + part); from != "" && s.project.defines(from) && !s.project.occurs(to) {
+		if from, to := s.renamed("Rename " + part); from != "" && barePair(part) && s.project.defines(from) && !s.project.occurs(to) {
 			pairs = append(pairs, [2]string{from, to})
 		}
 	}

@@ -61,23 +61,31 @@ func (s *solver) newPath(st step) (string, error) {
 	if len(existing) > 0 || !wantsNew(st.order) && !lacksFile(st.text) || npmScript(st.text) {
 		return "", nil
 	}
-	name, err := s.askPath(s.project.listing(), st.text, "")
-	if name == "" {
-		return "", err
+	for attempt := range namingAttempts {
+		name, err := s.askPath(s.project.listing(), st.text, "", attempt)
+		if name == "" {
+			return "", err
+		}
+		if name = s.locate(name, st.text); s.project.has(name) && english.RequestedName(st.text) != "" {
+			name = path.Join(path.Dir(name), strings.ToLower(english.RequestedName(st.text))+path.Ext(name))
+		}
+		if !s.project.has(name) {
+			return name, nil
+		}
+		if !impliesFile(st.order) {
+			return "", nil // "add a page" may mean a part of that file
+		}
 	}
-	if name = s.locate(name, st.text); s.project.has(name) && english.RequestedName(st.text) != "" {
-		name = path.Join(path.Dir(name), strings.ToLower(english.RequestedName(st.text))+path.Ext(name))
-	}
-	if s.project.has(name) {
-		return "", err
-	}
-	return name, err
+	s.giveUp("The model found no name for the new file. Give one.")
+	return "", nil
 }
 
+const namingAttempts = 4
+
 // askPath has the model name a new file, from a given start. It returns "" for what is no path in the project.
-func (s *solver) askPath(listing, request, start string) (string, error) {
+func (s *solver) askPath(listing, request, start string, attempt int) (string, error) {
 	const longestPath = 24
-	text, _, err := s.ask(Question{Messages: prompt.NameFile(listing, request, start), Stop: []string{"`", "\n"}, Tokens: longestPath})
+	text, _, err := s.ask(Question{Messages: prompt.NameFile(listing, request, start), Stop: []string{"`", "\n"}, Tokens: longestPath, Attempt: attempt})
 	if name := start + strings.TrimSpace(text); fileName(name) && filepath.IsLocal(name) {
 		return name, err
 	}

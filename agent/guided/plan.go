@@ -18,10 +18,12 @@ var (
 	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|how (i|we) (can|should)|what happens|would|safe|should (i|we))\b`)
 	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
 	// showsNumber matches "show 25 posts a page", and generates an order that a script may be named after.
-	showsNumber = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
-	generates   = english.StartsWith(`(?:(?:re)?generate|do|produce|refresh) the`)
-	hasProgram  = words.Matcher(`(?i)\b(there\W?s|there is|we have) an? (script|command|tool|program) (for|that)\b`)
-	aProgram    = words.Matcher(`(?i)\b(the|this|that|our|my|there\W?s an?|there is an?|have an?)( \S+){0,2} (script|program)\b`)
+	showsNumber  = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
+	generates    = english.StartsWith(`(?:re)?generate the|(?:do|produce|refresh) the \S+( \S+)?\W*$`)
+	aboutProgram = words.Matcher(`(?i)\b(called|name|wrote|written|does it|is it)\b`)
+	setsAnew     = words.Matcher(`(?i)\b((up|down|goes|moves?) to \W?\d|from now on|now\W*$|instead\b)`)
+	hasProgram   = words.Matcher(`(?i)\b(there\W?s|there is|we have) an? (script|command|tool|program) for (it|that|this)\b`)
+	aProgram     = words.Matcher(`(?i)\b(the|this|that|our|my|there\W?s an?|there is an?|have an?)( \S+){0,2} (script|program)\b`)
 	// addsOn matches an order that is one more, so that what was said before it was an order too.
 	addsOn = words.Matcher(`(?i)^\W*(and )?(i |we )?also\b`)
 	toMe   = words.Pattern(`(?i)\b(give|show|get) me\b`)
@@ -32,7 +34,7 @@ func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
 	for i, c := range r.clauses { // what some verbs mean depends on the project
-		if generates(c.Text) && len(c.fresh) == 0 && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != "") {
+		if generates(c.Text) && !strings.Contains(c.Text, "?") && len(c.fresh) == 0 && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != "") {
 			r.clauses[i].Kind = english.Running
 		}
 		if showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0 {
@@ -91,7 +93,7 @@ func (s *solver) needsRunning(question step) bool {
 	if risky || !s.request.mayRun() || asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
 		return false
 	}
-	return aboutOutcome(question.text) || hasProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
+	return aboutOutcome(question.text) || hasProgram(question.text) && !aboutProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
 }
 
 func (s *solver) runnable(st step) bool {
@@ -123,10 +125,11 @@ func (s *solver) resolve(readOnly bool) error {
 	onlyContext := r.has(english.Asking) || c.Kind == english.Requesting || afterthought
 	wantsChange := c.Kind == english.Wishing || c.Kind == english.Requesting && (english.Wishes(c.Text) || english.AddsDefinition(c.Text)) ||
 		renames || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
+	setting := s.givesSetting(r.all())
 	switch {
 	case decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst):
 		return nil
-	case !readOnly && (wantsChange || s.givesSetting(r.all())):
+	case !readOnly && (wantsChange || setting && (c.Kind == english.Requesting || setsAnew(r.text) || len(s.assignments(r.all())) > 0)):
 		c.Kind = english.Changing
 		return nil
 	case comesFirst:
@@ -134,7 +137,7 @@ func (s *solver) resolve(readOnly bool) error {
 	}
 	kinds := map[string]english.Kind{prompt.StepAnswer: english.Asking, prompt.StepRun: english.Running, prompt.StepChange: english.Changing}
 	choices := []string{prompt.StepAnswer, prompt.StepChange}
-	if whole := r.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" && !decided && !likeOthers(whole.text) {
+	if whole := r.all(); (len(whole.files) == 0 || s.runnable(whole)) && s.unheardOf(whole.text) == "" && !decided && !likeOthers(whole.text) && !setting {
 		choices = append(choices, prompt.StepRun)
 	}
 	choice, err := s.choose(prompt.PickStep(strings.TrimSpace(subject)), choices)

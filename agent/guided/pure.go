@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"path"
@@ -15,10 +16,13 @@ var (
 	// calmModules are the standard modules that reach neither files, programs nor the network.
 	calmModules = words.Set(`__future__ bisect bytes calendar cmp collections dataclasses datetime decimal enum errors fmt fractions functools heapq itertools maps
 		math math/bits operator re regexp slices sort statistics strconv string strings textwrap time typing unicode unicode/utf8 unicodedata`)
+	// otherStandard are more of Go's, which do nothing until they are called.
+	otherStandard = words.Set(`bufio context encoding flag io log net os path reflect sync testing`)
 	// reachesOut matches the built-in ways to do so.
-	reachesOut    = words.Matcher(`\b(open|eval|exec|compile|input|getattr|globals|fetch|Function|import|breakpoint)\(|\b(process|globalThis|global|Deno|Bun)\b|__(import|builtins|class)__|\brequire\([^'"]|\.constructor\b`)
-	pythonImport  = words.Pattern(`(?m)(?:^|[;:])\s*(?:from (\S+) import|import (.+))`)
-	runsWithTests = words.Matcher(`(?m)^(func (init|TestMain)\(|(var )?\w+ = [\w.]+\()`)
+	reachesOut   = words.Matcher(`\b(open|eval|exec|compile|input|getattr|globals|fetch|Function|import|breakpoint)\(|\b(process|globalThis|global|Deno|Bun)\b|__(import|builtins|class)__|\brequire\([^'"]|\.constructor\b`)
+	pythonImport = words.Pattern(`(?m)(?:^|[;:])\s*(?:from (\S+) import|import (.+))`)
+	// inertCalls are those that package-level variables are commonly made with.
+	inertCalls = words.Set(`make errors.New fmt.Errorf regexp.MustCompile`)
 )
 
 // pure reports whether a function can be called without any effect, going by what its file and all that it draws on could reach.
@@ -35,8 +39,11 @@ func (s *solver) pure(function source.Block) bool {
 	}
 	for i := 0; i < len(files); i++ {
 		f := files[i]
-		if f.IsCode() && reachesOut(f.Text) {
+		if f.IsCode() && (reachesOut(f.Text) || f.RunsOnLoad()) {
 			return false
+		}
+		if parent := s.parentPackage(f); parent != nil && !slices.Contains(files, parent) {
+			files = append(files, parent)
 		}
 		for _, name := range importsOf(f) {
 			own := s.module(f, name)
@@ -49,6 +56,16 @@ func (s *solver) pure(function source.Block) bool {
 		}
 	}
 	return true
+}
+
+// parentPackage is the __init__.py that Python runs before it loads a file, or nil.
+func (s *solver) parentPackage(f *source.File) *source.File {
+	for folder := path.Dir(f.Path); folder != "." && f.Language() == source.Python; folder = path.Dir(folder) {
+		if name := folder + "/__init__.py"; name != f.Path && s.project.has(name) {
+			return s.project.file(name)
+		}
+	}
+	return nil
 }
 
 func importsOf(f *source.File) (names []string) {
@@ -73,9 +90,7 @@ func importsOf(f *source.File) (names []string) {
 // goFilesUsedBy follows a function's names through its package. It fails if testing the package would itself run something.
 func (s *solver) goFilesUsedBy(function source.Block) (used []*source.File, ok bool) {
 	files := slices.DeleteFunc(s.open(s.project.filesIn(path.Dir(function.File.Path))), func(f *source.File) bool { return f.Language() != source.Go })
-	if slices.ContainsFunc(files, func(f *source.File) bool {
-		return runsWithTests(strings.NewReplacer("errors.New(", "", "regexp.MustCompile(", "").Replace(f.Text))
-	}) {
+	if slices.ContainsFunc(files, actsOnStart) {
 		return nil, false
 	}
 	used = []*source.File{function.File}
@@ -92,13 +107,37 @@ func (s *solver) goFilesUsedBy(function source.Block) (used []*source.File, ok b
 	return used, true
 }
 
+// actsOnStart reports whether a Go file may do something as its package starts: itself, or by importing more than the standard library.
+func actsOnStart(f *source.File) (acts bool) {
+	tree, err := parser.ParseFile(token.NewFileSet(), "", f.Text, 0)
+	if err != nil {
+		return true
+	}
+	ast.Inspect(tree, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.ImportSpec:
+			root, _, _ := strings.Cut(words.Unquoted(node.Path.Value), "/")
+			acts = acts || !calmModules(root) && !otherStandard(root)
+		case *ast.FuncDecl:
+			acts = acts || node.Name.Name == "init" || node.Name.Name == "TestMain"
+			return false
+		case *ast.CallExpr:
+			acts = acts || !inertCalls(f.Text[node.Fun.Pos()-tree.FileStart:node.Fun.End()-tree.FileStart])
+		}
+		return true
+	})
+	return acts
+}
+
 // module finds the project's file that a Python or JavaScript file loads by a name.
 func (s *solver) module(f *source.File, name string) *source.File {
 	var paths []string
 	switch near := path.Join(path.Dir(f.Path), name); {
 	case f.Language() == source.Python:
-		file := strings.ReplaceAll(strings.TrimPrefix(name, "."), ".", "/") + ".py"
-		paths = []string{path.Join(path.Dir(f.Path), file), file}
+		name, relative := strings.CutPrefix(name, ".")
+		if paths = []string{strings.ReplaceAll(name, ".", "/") + ".py"}; relative {
+			paths[0] = path.Join(path.Dir(f.Path), paths[0])
+		}
 	case f.Language() == source.JavaScript && strings.HasPrefix(name, "."):
 		paths = []string{near, near + ".js", near + ".json", near + "/index.js"}
 	}
@@ -107,21 +146,3 @@ func (s *solver) module(f *source.File, name string) *source.File {
 	}
 	return nil
 }
-
-var (
-	quoted  = words.Pattern(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`)
-	inert   = words.Matcher(`^[\w\s,.:=*&\[\]{}+-]*$`)
-	aMember = words.Matcher(`[A-Za-z_]\w*\.[a-z_]|__`)
-)
-
-// literalCall takes the arguments from the rest of a call that the model wrote, if they are nothing but data.
-func literalCall(rest string) (arguments string, ok bool) {
-	masked := quoted().ReplaceAllStringFunc(rest, func(text string) string { return strings.Repeat("0", len(text)) })
-	end := strings.IndexByte(masked, ')')
-	if end < 0 || !inert(masked[:end]) || aMember(masked[:end]) || !source.Balanced(masked[:end]) || fString(rest[:end]) {
-		return "", false
-	}
-	return rest[:end], true
-}
-
-var fString = words.Matcher(`(?i)(^|[^\w"'])r?fr?["']`)

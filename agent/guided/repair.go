@@ -3,6 +3,7 @@ package guided
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -161,13 +162,25 @@ func (s *solver) tryFix(f *source.File, text string, failure *run) (*run, error)
 	if err != nil || !ran.failed {
 		return nil, err
 	}
-	before, after := failure.failedTests(), ran.failedTests()
-	if len(after) > 0 && len(after) < len(before) && len(words.AppendNew(before, after...)) == len(before) && !strings.Contains(ran.output, "panic:") {
+	if ran.improvesOn(failure) {
 		return ran, nil
 	}
 	err = s.write(f.Path, f.Text)
 	s.changed, s.runs = changed, runs
 	return failure, err
+}
+
+var failureCount = words.Pattern(`(?m)^\W+ fail (\d+)$`)
+
+// improvesOn reports whether fewer tests fail than before, and no new one. Node's names may have been cut, but it ends with a count.
+func (r *run) improvesOn(earlier *run) bool {
+	if now, then := failureCount().FindStringSubmatch(r.output), failureCount().FindStringSubmatch(earlier.output); now != nil && then != nil {
+		fails, _ := strconv.Atoi(now[1])
+		failed, _ := strconv.Atoi(then[1])
+		return fails < failed && !strings.Contains(r.output, "Node.js v") // a file that crashes counts as one
+	}
+	before, after := earlier.failedTests(), r.failedTests()
+	return len(after) > 0 && len(after) < len(before) && len(words.AppendNew(before, after...)) == len(before) && !strings.Contains(r.output, "panic:")
 }
 
 func (r *run) failedTests() []string {

@@ -13,16 +13,18 @@ import (
 
 var addsSection = words.Matcher(`(?i)\b(add|create|write|append|put)\b( an?| the)( [^ ]+){0,3}? (section|heading)\b|\badd\b.*\b(entry|release|version)( for)?( version)? v?\d+\.\d|\badd an? v?\d+\.\d\S* (entry|release)`)
 
-// wantsSection reports whether an order adds a section: it says so, or it adds to a document of headed paragraphs and names none.
+// wantsSection reports whether an order adds a section: it says so, or it adds to a file that is a series of sections and names none.
 func wantsSection(order string, sections []source.Block) bool {
 	const fewest, many = 3, 8
-	said, last := words.Listen(order), sections[len(sections)-1]
+	f, said, last := sections[0].File, words.Listen(words.Masked(order)), sections[len(sections)-1]
 	named := func(b source.Block) bool {
-		hits, misses := said.Covers(b.Lines()[0])
-		return hits > misses
+		title := strings.Trim(b.Lines()[0], "#[] ")
+		hits, misses := said.Covers(title)
+		isTitle := f.IsProse() && strings.HasPrefix(b.Text(), "# ")
+		return !isTitle && (hits > misses && f.IsProse() || words.Has(words.Masked(order), title) || slices.Contains(words.Quotes(order), title))
 	}
-	return addsSection(order) || last.File.Language() == source.Markdown && english.AddsEntry(order) && !slices.ContainsFunc(sections, named) &&
-		(len(sections) >= many || len(sections) >= fewest && len(words.Quotes(order)) == 2 && !slices.ContainsFunc(last.Lines(), source.Bullet().MatchString))
+	paragraphs := f.Language() == source.Markdown && len(words.Quotes(order)) == 2 && !slices.ContainsFunc(last.Lines(), source.Bullet().MatchString)
+	return addsSection(order) || english.AddsEntry(order) && !slices.ContainsFunc(f.Headed(), named) && (len(sections) >= many || len(sections) >= fewest && paragraphs)
 }
 
 // sectionWriter has the model write one section like the first. It goes last, or in its place among sorted ones, and the newest release goes first.

@@ -38,6 +38,10 @@ func (s *solver) template(st step) *source.File {
 		slices.ContainsFunc(named, func(name string) bool { return !drawnOn(st.text, name) }) {
 		return nil
 	}
+	if len(named) == 0 && !likeOthers(st.text) && slices.ContainsFunc(placeName().FindAllStringSubmatch(strings.ReplaceAll(st.order, " of ", " in "), -1),
+		func(match []string) bool { return s.project.defines(match[1]) }) {
+		return nil // it is a part of that definition
+	}
 	for _, match := range modelledOn().FindAllStringSubmatch(st.text, -1) {
 		if files := s.open(s.project.index().byBareName[strings.ToLower(match[1])]); len(files) == 1 && (!files[0].IsCode() || aFileOfItsOwn(thing[1])) {
 			return files[0]
@@ -103,7 +107,7 @@ func (s *solver) siblingName(st step, template string) (string, error) {
 	if match := givenName().FindStringSubmatch(st.text); match != nil {
 		return path.Join(folder, match[1]+extension), nil
 	}
-	name, err := s.askPath(strings.Join(s.project.filesIn(folder), ", "), st.text, folder+"/")
+	name, err := s.askPath(strings.Join(s.project.filesIn(folder), ", "), st.text, folder+"/", 0)
 	if path.Ext(name) != extension {
 		return "", err
 	}

@@ -25,7 +25,7 @@ type step struct {
 var (
 	// ownPlace matches an order that points to somewhere else than the one before it.
 	ownPlace    = words.Matcher(`(?i)\b(tests?|readme|changelog|docs?|documentation|npm script)\b`)
-	leansOnLast = words.Matcher(`(?i)\b(match|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
+	leansOnLast = words.Matcher(`(?i)\b(match|agrees?|consistent|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
 	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
 	pipes       = english.StartsWith(`count|pipe|feed|time`)

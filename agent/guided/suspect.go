@@ -92,6 +92,11 @@ func (s *solver) weighed(st step, c clues) []source.Hit {
 		if h.Name != "" && words.Has(c.test, h.Name+"(") { // the test that the model is shown must be about the code that it is shown
 			hits[i].Score += top
 		}
+		if h.Name == "__init__" || h.Name == "constructor" {
+			if _, made := source.Owner(h.File, c.test); made {
+				hits[i].Score += top
+			}
+		}
 		if h.File.IsCode() && (h.Name == "" || len(h.Lines()) == 1) {
 			hits[i].Score /= 2
 		}

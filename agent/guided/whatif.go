@@ -7,6 +7,7 @@ import (
 
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
+	"heddle/internal/chat"
 	"heddle/prompt"
 )
 
@@ -27,22 +28,15 @@ func (s *solver) evaluate(question string, matches []source.Block) (result strin
 	if !found || !givesCase(source.WithoutNames(question, []*source.File{b.File})) || !s.pure(b) {
 		return "", nil
 	}
-	const longestCall = 50
-	excerpts := []prompt.Excerpt{s.excerpt(s.within(b, question, smallFile))}
-	for _, used := range s.definitionsUsedBy(b) {
-		if len(excerpts) < mostPlaces && (used.Name == "" || strings.Contains(used.Text(), "struct {")) {
-			excerpts = slices.Insert(excerpts, 0, s.excerpt(s.within(used, question, smallFile/2)))
-		}
-	}
-	text, _, err := s.ask(Question{Messages: prompt.CallFor(excerpts, question, b.File.Language(), b.Name), Stop: []string{"\n"}, Tokens: longestCall})
-	arguments, ok := literalCall(text)
-	if err != nil || !ok || !drawnFrom(question, arguments) {
+	excerpts := append(s.shapes(b, question), s.excerpt(s.within(b, question, smallFile)))
+	arguments, ok, err := s.askArguments(b, func(opening string) []chat.Message { return prompt.CaseArguments(excerpts, question, b.Name, opening) })
+	if !ok || !drawnFrom(question, arguments) {
 		return "", err
 	}
 	if err := s.read(b); err != nil {
 		return "", err
 	}
-	ran, err := s.offer(s.evaluation(b.File, []trial{{function: b.Name, arguments: arguments}}))
+	ran, err := s.offer(s.evaluation(b.File, []trial{{function: b.Name, arguments: arguments}}), briefly())
 	switch call := fmt.Sprintf("`%s(%s)` in `%s`", b.Name, arguments, b.File.Path); {
 	case ran == nil || source.Blank(ran.output):
 	case !ran.failed && !nonsense(ran.output):

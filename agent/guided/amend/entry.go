@@ -66,7 +66,15 @@ var (
 	sortable  = words.Pattern(`[\pL\pN][\pL\pN ]*`)
 )
 
-func sortKey(text string) string { return strings.ToLower(sortable().FindString(text)) }
+// sortKey pads a leading number, so that 10 comes after 9.
+func sortKey(text string) string {
+	const width = 20
+	key := strings.ToLower(sortable().FindString(text))
+	if digits := len(key) - len(strings.TrimLeft(key, "0123456789")); digits > 0 && (digits == len(key) || key[digits] == ' ') {
+		return strings.Repeat("0", max(width-digits, 0)) + key
+	}
+	return key
+}
 
 // SortedPlace is the entry before which a new one goes, in a list that is in order or is to be kept so.
 func SortedPlace(entries []source.Block, entry, request string) (next source.Block, found bool) {

@@ -40,6 +40,10 @@ func unitOf(word string) (unit, bool) {
 
 var (
 	quantity    = words.Pattern(`(\bfrom |\bof )?([$£€]?)\b(\d+(?:\.\d+)?|an?|one) ?([A-Za-z]*)`)
+	thousands   = words.Pattern(`\b,(\d{3})\b`)
+	oldNumber   = words.Pattern(`\b(from|instead of|rather than) \W?[\d.]+`)
+	newNumber   = words.Pattern(`\b\d[\d.]*|\b(an?|one) (second|minute|hour|day|week)\b`)
+	listItem    = words.Pattern(`"(?:\\.|[^"\\])*"|'[^']*'|[^\s,\[\]"']+`)
 	relativeBy  = words.Matcher(`(?i)\b(by|more|less|longer|shorter|extra|half)\b`)
 	plainNumber = words.Matcher(`^\d[\d_]*$`)
 )
@@ -47,6 +51,9 @@ var (
 // Converted is the value for a setting whose name has one unit, when an order gives it in another. Else it is "".
 func Converted(s source.Setting, order string) string {
 	var values []string
+	if order = thousands().ReplaceAllString(order, "$1"); len(newNumber().FindAllString(oldNumber().ReplaceAllString(order, ""), -1)) > 1 {
+		return "" // which one is the value is for the model to see
+	}
 	for _, part := range words.Parts(s.Key) {
 		own, known := unitOf(part)
 		for _, m := range quantity().FindAllStringSubmatch(order, -1) {
@@ -74,13 +81,18 @@ var (
 
 // Extended keeps the items of a list that a model dropped when it was only to add one.
 func Extended(old, value, order string) string {
-	items := func(list string) []string {
-		return slices.DeleteFunc(strings.Split(strings.ReplaceAll(list[1:len(list)-1], ", ", ","), ","), source.Blank)
+	isList := func(text string) bool {
+		return len(text) > 2 && text[0] == '[' && text[len(text)-1] == ']' && !strings.ContainsAny(text[1:], "[{")
 	}
-	isList := func(text string) bool { return len(text) > 1 && text[0] == '[' && text[len(text)-1] == ']' }
-	if !isList(old) || !isList(value) || !extends(order) || displace(order) || english.Removes(order) ||
-		!slices.ContainsFunc(items(old), func(item string) bool { return !strings.Contains(value, item) }) {
+	had, has := listItem().FindAllString(old, -1), listItem().FindAllString(value, -1)
+	if !isList(old) || !isList(value) || !extends(order) || displace(order) || english.Removes(order) || len(words.AppendNew(slices.Clone(has), had...)) == len(has) {
 		return value
 	}
-	return "[" + strings.Join(words.AppendNew(items(old), items(value)...), ", ") + "]"
+	end := len(strings.TrimRight(old[:len(old)-1], ", "))
+	for _, item := range slices.Backward(has) {
+		if !slices.Contains(had, item) {
+			old = old[:end] + ", " + item + old[end:]
+		}
+	}
+	return old
 }

@@ -28,7 +28,7 @@ const (
 	changeVerbs = `accept|add|adjust|allow|append|apply|bring|bump|change|clean|comment|convert|copy|correct|create|cut|decrease|define|delete|` +
 		`disable|document|double|drop|edit|enable|ensure|export|expose|extend|extract|fill|fix|flip|generate|guard|halve|` +
 		`handle|hook|ignore|implement|import|improve|include|increase|insert|kill|limit|lower|make|mend|mention|modify|` +
-		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|resolve|rewrite|save|set|` +
+		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|require|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
 	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another|its own)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
@@ -76,7 +76,7 @@ var (
 	// MayOrderChange matches the verbs that also open questions and commands.
 	MayOrderChange = StartsWith(vagueVerbs)
 	// onlyCommand matches a clause that is nothing but a command line.
-	onlyCommand = words.Matcher("^\\W*`x+`(?:\\W*$|,| and | then )")
+	onlyCommand = words.Matcher("^\\W*`x+`(?:\\W*$|,| and | then | please)")
 	// imperative captures the first word of a clause that goes on with an object, as an order does.
 	imperative = words.Pattern(`(?i)^\W*(?:(?:` + leadIns + `)[, ]+)*([a-z]+) (?:the|an?|our|my|its?|their|them|all|every|both)\b`)
 	noVerbs    = words.Set(`according among around because between during inside like since though through under unless until within`)
@@ -90,7 +90,7 @@ var (
 		`|^\W*i (just |only )?(need|want) (the|its) \w+( (of|for|in|from) (the )?\S+)?\W*$`)
 	asksFavour = words.Matcher(`(?i)(^\W*(\w+\W+)?|, )(` + favours + `|(can|could) .*\b(be|get|have)|is it possible to|(how|what) about)\b`)
 	// Wishes reports whether a statement says how things ought to be.
-	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b|^new\b`)
+	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|could use|be (handy|nice|useful) (if|to)|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b|^new\b`)
 	staysPut = words.Matcher(`(?i)\b(stays?|remains?|keeps? (its|their)|(is|are) (the )?(fine|right|correct|unchanged|untouched))\b`)
 	// wishAsQuestion matches "what I need is", "when x, it should" and "how about".
 	wishAsQuestion = words.Matcher(`(?i)^\W*(what (i|we) (need|want) is|(where|when) .*\bshould\b[^?]*$|(how|what) about\b)`)

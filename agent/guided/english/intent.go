@@ -26,7 +26,7 @@ var (
 	Appends   = anyOf(`append|(at|to) the (end|bottom) of`)
 	AddsTest  = anyOf(`(add|write|create)( \w+){0,3} tests?`)
 
-	AddsDefinition = words.Matcher(`(?i)\b(add|write|implement|create|define|needs?|want|give|get|put|append|extend)\b.*?` +
+	AddsDefinition = words.Matcher(`(?i)\b(add|write|implement|create|define|needs?|want|could use|give|get|put|append|extend)\b.*?` +
 		"(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\b(two|three|some) (new )?(functions|methods|helpers)\\b|\\ban? `?[\\w.]+\\()")
 	// AddsName captures the word that follows a verb of adding.
 	AddsName = words.Pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")

@@ -9,7 +9,11 @@ import (
 
 const definitionKinds = `(?:function|func|method|helper|class)`
 
-var builtIn = words.Set(`require import print len str int float range`)
+// BuiltIn reports whether a name is one of those that Python and JavaScript have without an import.
+var BuiltIn = words.Set(`require import print len str int float range abs all any bool dict divmod enumerate filter format hash input isinstance iter list
+	map max min next open pow repr reversed round set sorted sum tuple type zip fetch parseInt parseFloat setTimeout test describe it`)
+
+var oftenQuoted = words.Set(`require import print len str int float range`)
 
 var describingWord = words.Set(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
 
@@ -27,7 +31,7 @@ var nameForms = []func() *regexp.Regexp{
 func RequestedName(text string) string {
 	for _, form := range nameForms {
 		for _, match := range form().FindAllStringSubmatch(text, -1) {
-			if name, lower := match[1], strings.ToLower(match[1]); (!builtIn(name) || len(words.Indexes(text, name)) > 1) && (!words.Common(lower) && !describingWord(lower) || strings.Contains(text, name+"(")) {
+			if name, lower := match[1], strings.ToLower(match[1]); (!oftenQuoted(name) || len(words.Indexes(text, name)) > 1) && (!words.Common(lower) && !describingWord(lower) || strings.Contains(text, name+"(")) {
 				return name
 			}
 		}

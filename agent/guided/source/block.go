@@ -223,7 +223,7 @@ func (f *File) Headed() []Block {
 	if f.IsCode() {
 		return nil
 	}
-	return slices.DeleteFunc(f.Blocks(), func(b Block) bool { return !Heading(b.Lines()[0]) })
+	return slices.DeleteFunc(f.Blocks(), func(b Block) bool { return !Heading(b.Lines()[0]) || !f.IsProse() && CommentLine(b.Lines()[0]) })
 }
 
 // SectionFor finds the section whose heading, with those above it, a request says most of. Without one it is the whole file, at 0.
@@ -234,6 +234,9 @@ func (f *File) SectionFor(said words.Spoken) (section Block, score int) {
 		title := other.Lines()[0]
 		level := min(len(title)-len(strings.TrimLeft(title, "#")), len(above)-1)
 		hits, misses := said.Covers(title)
+		if words.Has(said.Text, strings.Trim(title, "#[] ")) {
+			hits, misses = max(hits, 1), 0
+		}
 		if hits <= misses || i == 0 && f.IsProse() && level == 1 {
 			hits = 0
 		}

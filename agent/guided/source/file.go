@@ -84,15 +84,17 @@ func (f *File) RunsByItself() bool {
 	return entryPoint(f.Text)
 }
 
-var talks = words.Matcher(`process\.argv|sys\.argv|console\.log\(|\bprint\(|stdout\.write|(?m:^(with|for|while) )`)
+var talks = words.Matcher(`process\.argv|sys\.argv|console\.log\(|\bprint\(|stdout\.write`)
 
 // IsProgram reports whether running the file could print something.
-func (f *File) IsProgram() bool { return f.RunsByItself() || f.Language() == Shell || talks(f.Text) }
+func (f *File) IsProgram() bool {
+	return f.RunsByItself() || f.RunsOnLoad() || f.Language() == Shell || talks(f.Text)
+}
 
-var topLevelCall = words.Matcher(`(?m)^(func init\(|[^\s#/]*\w\(|(?:const |let |var )?\w+ = [\w.]+\(|with |for |while )`)
+var topLevelStatement = words.Matcher(`(?m)^(print\(|console\.|main\(|os\.|shutil\.|subprocess\.|fs\.|with |for |while )`)
 
-// ActsOnLoad reports whether importing the file may run something.
-func (f *File) ActsOnLoad() bool { return topLevelCall(f.Text) }
+// RunsOnLoad reports whether importing a file would plainly run a program.
+func (f *File) RunsOnLoad() bool { return topLevelStatement(f.Text) }
 
 // GoPackage captures the name in a package clause.
 var GoPackage = words.Pattern(`(?m)^package (\w+)`)
