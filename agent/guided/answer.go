@@ -20,9 +20,8 @@ var (
 	asksWhere          = words.Matcher(`(?i)\b(where(\?|['’]s| is| are| do| does| we| the| that)|(which|what|the) (\w+ )?(files?|modules?|scripts?|places?)|locate)`)
 	asksNumber         = words.Matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
 	asksToExplain      = words.Matcher(`(?i)\b(why|explain|describe|summari[sz]e|walk|overview|difference)\b|\b(do|work|mean|for)\W*$`)
-	aboutSession       = words.Matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
+	aboutSession       = words.Matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|(who|where|folder|directory) am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
 	digits             = words.Pattern(`\d+`)
-	thousands          = words.Pattern(`\b,(\d{3})\b`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = words.Pattern("\\B--\\w[\\w-]*|\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
 )
@@ -138,8 +137,8 @@ func (s *solver) filesBehind(commands string) []string {
 // one of some file names, and a number, where those were asked for.
 func grounded(oneOf []string, number bool) func(answer, evidence string) bool {
 	return func(answer, evidence string) bool {
-		numbers := digits().FindAllString(evidence+" "+thousands().ReplaceAllString(evidence, "$1"), -1)
-		invented := slices.ContainsFunc(fact().FindAllString(thousands().ReplaceAllString(answer, "$1"), -1), func(found string) bool {
+		numbers := digits().FindAllString(evidence+" "+words.InDigits(evidence), -1)
+		invented := slices.ContainsFunc(fact().FindAllString(words.InDigits(answer), -1), func(found string) bool {
 			if digits().FindString(found) == found {
 				return !slices.Contains(numbers, found) // 1300 is no evidence for 30
 			}

@@ -13,6 +13,7 @@ import (
 var (
 	definesIt  = english.StartsWith(`(?:define|implement|write) (?:it|one)`)
 	testsFail  = words.Matcher(`(?i)\b(tests?|suite) (\w+ )?(fail|red\b|broke)|\b(failing|red|broken) tests?\b`)
+	takesFrom  = words.Matcher(`(?i)\b(from|same|copy|based on)\b`)
 	executable = words.Matcher(`(?i)\b(an|it|be|and) executable\b`)
 	transforms = english.StartsWith(`(?:sort|merge|concatenate|combine|copy|filter|dedupe) .* (?:into|to) \S+\W*$`)
 	// deletion captures the names in an order that has nothing but files for its object.
@@ -99,11 +100,11 @@ func (s *solver) remove(list string) error {
 
 // unlock asks to read the named files that the model may not see unasked. Going on without one would do half the job.
 func (s *solver) unlock(st step) error {
-	if len(st.fresh) > 0 || slices.ContainsFunc(st.files, func(name string) bool { return strings.HasSuffix(name, "ignore") }) {
+	if slices.ContainsFunc(slices.Concat(st.files, st.fresh), func(name string) bool { return strings.HasSuffix(name, "ignore") }) {
 		return nil // only its name matters
 	}
 	for _, name := range st.files {
-		if s.project.file(name) != nil {
+		if s.project.file(name) != nil || len(st.fresh) > 0 && !takesFrom(st.text) {
 			continue
 		}
 		result, err := s.call(chat.ReadFile, "path", name)

@@ -237,5 +237,8 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	if cut {
 		return "", err
 	}
+	if slices.ContainsFunc(s.request.clauses, func(c clause) bool { return savesOutput(c.Text) }) {
+		text, _, _ = strings.Cut(text, " >") // that is a step of its own
+	}
 	return s.withPython(strings.Trim(strings.TrimPrefix(start+text, "$ "), " `")), err
 }

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,14 +16,15 @@ import (
 var (
 	wantsProgram  = words.Matcher(`(?i)\b(program|script|cli|executable|prints?|printing|(have|make|func|a) main)\b`)
 	dictation     = words.Matcher(`(?i)\b(containing|contains|with|says|saying|reads|holds)( (just|only|exactly))?( (the|a|one))?( (single|exact))?( (text|line|words?|contents?|string))?:? ["'“` + "`]")
+	reuses        = words.Matcher(`(?i)\b(existing|already|reus\w+|our)\b`)
 	bareExtension = words.Pattern(`(\s)(\.\w{1,4}) files?\b`)
-	savesOutput   = english.StartsWith(`(?:save|write|put|store|redirect)(?: \w+)? (?:output|results?)`)
+	savesOutput   = english.StartsWith(`(?:save|write|put|store|redirect)(?: \w+)? (?:\w+ )?(?:output|results?)`)
 )
 
 // create has the model write a new file, with a neighbour or the files that the request draws on in sight.
 func (s *solver) create(st step, name string) error {
 	f := source.New(name, "")
-	if last := s.lastRun(); last != nil && !last.failed && !f.IsCode() && savesOutput(st.order) {
+	if last := s.lastRun(); last != nil && !f.IsCode() && savesOutput(st.order) {
 		return s.write(name, last.output+"\n")
 	}
 	if said := words.Quotes(st.text); len(said) > 0 && !f.IsCode() && dictation(st.text) {
@@ -105,7 +107,8 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 	for _, h := range source.Rank(s.project.searchable(), st.text) {
 		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && words.Stems(st.text)[words.Stem(source.BareName(h.File.Path))]
 		used := h.Name != "" && words.Has(st.text, h.Name) && !words.Common(h.Name) && h.Name != "main" && (words.CodeLike("x"+h.Name) || h.File.Language() == f.Language())
-		if sibling || used {
+		drawsOn := reuses(st.text) && len(names) == 0 && h.File.Language() == f.Language() && !h.File.IsTest() && slices.ContainsFunc(h.Names(), words.Listen(st.text).Names)
+		if sibling || used || drawsOn {
 			names = words.AppendNew(names, h.File.Path)
 		}
 	}
@@ -163,6 +166,12 @@ func (s *solver) packageFor(name, request string) string {
 	return strings.Join(words.All(strings.ToLower(path.Base(folder))), "")
 }
 
+var (
+	alphabetical  = words.Matcher(`(?i)\balphabeti`)
+	asksModern    = words.Matcher(`(?i)\b(es ?modules?|esm|export (function|default|const)|default export)\b`)
+	exportKeyword = words.Pattern(`(?m)^export (?:default )?(function|const|class|async)\b`)
+)
+
 // finished takes the demonstration out of a new module, and exports its functions the way the project does.
 func (s *solver) finished(f *source.File, request string) string {
 	if f.Language() == source.Go {
@@ -170,6 +179,9 @@ func (s *solver) finished(f *source.File, request string) string {
 		if main, found := f.Definition("main"); found && (!strings.HasPrefix(f.Text, "package main") || s.hasMain(path.Dir(f.Path))) {
 			return strings.TrimRight(main.Replaced(nil), "\n") + "\n"
 		}
+	}
+	if f.Language() == source.Text && alphabetical(request) {
+		return cmp.Or(amend.Sorted(f), f.Text)
 	}
 	if f.Language() == source.Markdown {
 		return source.Join(amend.WithoutInventions(f.Lines, request))
@@ -191,10 +203,14 @@ func (s *solver) finished(f *source.File, request string) string {
 		return f.Text
 	}
 	text := source.Join(f.Lines[:end])
+	modern := path.Ext(f.Path) != ".js" && path.Ext(f.Path) != ".cjs" || strings.Contains(s.textOf("package.json"), `"module"`) || asksModern(request)
+	if !modern && !strings.Contains(text, "import ") {
+		text = exportKeyword().ReplaceAllString(text, "$1")
+	}
 	if f.Language() == source.Python || strings.Contains(text, "export ") || strings.Contains(text, "exports.") {
 		return text
 	}
-	if path.Ext(f.Path) == ".mjs" || strings.Contains(s.textOf("package.json"), `"module"`) || strings.Contains(strings.ToLower(request), "es module") {
+	if modern {
 		return text + "\nexport { " + strings.Join(names, ", ") + " };\n"
 	}
 	return text + "\nmodule.exports = { " + strings.Join(names, ", ") + " };\n"

@@ -14,7 +14,10 @@ var (
 	// placesAmong matches an order that says where among the others an entry goes.
 	placesAmong = words.Matcher(`(?i)\b(before|after|above|below|between|top|first|start|beginning)\b`)
 	enumeration = words.Matcher(`^\pL[^.,]*: [^,]+, [^,]+, `)
-	dictates    = words.Matcher("(?i)\\b(append|add|put)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
+	entryStart  = words.Pattern(`^[ \t]+(["'{(\[]|[A-Z]\w*[({]$|case\b)`)
+	// remarks captures what an order has a document say.
+	remarks  = words.Pattern(`(?is)\b(?:mention|note|say|saying|state|stating)(?: (?:in|to) (?:the )?\S+)? that (.*?)[.\s]*$`)
+	dictates = words.Matcher("(?i)\\b(append|add|put)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
 )
 
 // listFor finds the list that a step adds an entry to. In a nested format it must be long: a short one is as easily rewritten.
@@ -53,6 +56,9 @@ func (s *solver) entryWriter(l source.List, st step) drafter {
 			return amend.WithEntries(l, end, nil, []string{amend.LikeLast(last.Text(), said[0])}, st.text), nil
 		}
 	}
+	if match := remarks().FindStringSubmatch(st.order); match != nil && f.Language() == source.Markdown {
+		return func(int) (string, error) { return end.Replaced(amend.Remark(last, match[1])), nil }
+	}
 	example := s.excerpt(shown)
 	if l.Head.End <= shown.Start {
 		example.Text = l.Head.Text() + example.Text
@@ -62,10 +68,11 @@ func (s *solver) entryWriter(l source.List, st step) drafter {
 		example.Text = strings.TrimSuffix(example.Text, "\n") + ",\n"
 		end.Start, gap = end.Start-1, append([]string{f.Lines[end.Start-1] + ","}, gap...)
 	}
+	start := entryStart().FindString(last.Lines()[0]) // or the model closes the list
 	return func(attempt int) (string, error) {
-		messages := prompt.AddEntry(s.Custom, example, st.wording(f), source.Join(gap[end.End-end.Start:]))
+		messages := prompt.AddEntry(s.Custom, example, st.wording(f), source.Join(gap[end.End-end.Start:])+start)
 		text, _, err := s.ask(Question{Messages: messages, Stop: []string{"```"}, Tokens: longestEntry, Attempt: attempt})
-		lines := amend.NewEntries(last, source.TrimBlank(source.Split(text)), st.earlier+st.text)
+		lines := amend.NewEntries(last, source.TrimBlank(source.Split(start+text)), st.earlier+st.text)
 		if len(lines) == 0 {
 			return "", err
 		}

@@ -57,7 +57,7 @@ func (s *solver) matches(question step) []source.Block {
 		}
 	}
 	const clearLead = 1.5 // shown a second file, a tiny model names either
-	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].Score >= clearLead*hits[1].Score {
+	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].Score >= clearLead*hits[1].Score && !addsName(hits[1].Block, hits[0].Block, text) {
 		hits = hits[:1]
 	}
 	var blocks []source.Block
@@ -79,6 +79,12 @@ func (s *solver) matches(question step) []source.Block {
 		}
 	}
 	return blocks
+}
+
+// addsName reports whether a block's file is named after a word of a question that another block lacks.
+func addsName(b, other source.Block, question string) bool {
+	said := words.Listen(question)
+	return said.Names(source.BareName(b.File.Path)) && !words.HoldsAny(words.Stems(other.File.Path+" "+other.Text()), words.Keywords(source.BareName(b.File.Path)))
 }
 
 var asksSetting = words.Matcher(`(?i)\b(sets?|configured|defined|defines|comes? from|value|limit|default)\b`)

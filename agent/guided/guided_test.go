@@ -237,7 +237,7 @@ func TestChanges(t *testing.T) {
 		},
 		"a long object is continued, with its commas": {
 			"Add the key z with 9 to a.json", files{"a.json": "{\n" + strings.Repeat("  \"k\": 1,\n", 30) + "  \"y\": 2\n}\n"},
-			files{"a.json": "{\n" + strings.Repeat("  \"k\": 1,\n", 30) + "  \"y\": 2,\n  \"z\": 9\n}\n"}, []string{"  \"z\": 9,\n}\n"},
+			files{"a.json": "{\n" + strings.Repeat("  \"k\": 1,\n", 30) + "  \"y\": 2,\n  \"z\": 9\n}\n"}, []string{"z\": 9,\n}\n"},
 		},
 		"a function goes where it is told to": {
 			"Add mid(x) after low in a.py", files{"a.py": "def low():\n    return 1\n\n\ndef high():\n    return 3\n"},

@@ -47,6 +47,9 @@ func (s *solver) inserter(example source.Block, st step, name string) drafter {
 	const longestDefinition = 300
 	f := example.File
 	class, method := source.Owner(f, st.text)
+	if f.Language() == source.Go && !strings.Contains(st.text, name+"(") && !words.Has(st.text, "function") && f.OnlyMethods() {
+		class, method = source.Owner(f, st.text+" method")
+	}
 	if f.GetsClass(name) {
 		class, method = source.Block{}, false
 	}
@@ -70,11 +73,14 @@ func (s *solver) inserter(example source.Block, st step, name string) drafter {
 	}
 }
 
+var isPredicate = words.Matcher(`^(?i:is|has)[A-Z_]`)
+
 // preamble is the type, constructor and shared values that a new definition may need to know of.
 func (s *solver) preamble(f *source.File, class, example source.Block, request string) string {
 	var text string
+	said := words.Listen(request)
 	for _, b := range f.Blocks() {
-		relevant := b.Name != "" && (b.Name == class.Name || words.Has(request, b.Name) && words.CodeLike("x"+b.Name)) ||
+		relevant := b.Name != "" && (b.Name == class.Name || words.Has(request, b.Name) && words.CodeLike("x"+b.Name) || isPredicate(b.Name) && said.Names(b.Name)) ||
 			class.Name != "" && (b.Name == "__init__" || b.Name == "constructor") && b.Start >= class.Start && b.End <= class.End ||
 			b.Name == "" && b.Start < example.Start && slices.ContainsFunc(source.Assignment().FindAllStringSubmatch(b.Text(), -1), func(match []string) bool {
 				return words.CodeLike(match[1]) && words.Has(example.Text()+request, match[1])

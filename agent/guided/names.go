@@ -25,7 +25,7 @@ var (
 	// addsFirst matches an order to add something, and renameVerb the word that may come ahead of it.
 	addsFirst  = words.Pattern(`(?i)\b(add|write|implement|define|create|need an?)\b`)
 	renameVerb = words.Pattern(`(?i)\b(renam\w+|replace|change)\b`)
-	barePair   = words.Matcher("`?\\w+(\\(\\))?`?( in \\S+)? (->|→|becomes|should (be|become)( called)?) `?\\w+`?(\\W*$|\\. )|^(the \\w+ )?`?\\w+`? to `?\\w+`?(\\W*$|\\. )")
+	barePair   = words.Matcher("`?\\w+(\\(\\))?`?( in \\S+)? (->|→|becomes|should (be|become)( called)?) `?\\w+`?(\\W*$|\\. )|^((the|its) \\w+ )?`?\\w+`? to `?\\w+`?(\\W*$|\\. )")
 	nextPair   = words.Pattern(`[,;]? and |[,;] `)
 )
 
@@ -57,6 +57,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		return "", "" // in "add a file, to be called x", x is nothing's new name
 	}
 	wording := renameWording{
+		text:    text,
 		said:    english.Renaming(text),
 		implied: english.FarReaching(text) && adds == nil && !setsValue(text),
 	}
@@ -128,6 +129,8 @@ func prominence(tokens []string, at, object int) int {
 	switch {
 	case at == object || at > 0 && tokens[at-1] == "from":
 		score += 3
+	case at+2 < len(tokens) && memberKind(tokens[at+1]) && tokens[at+2] == "of":
+		score += 3
 	case at > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[at-1]):
 		score--
 	}
@@ -135,18 +138,25 @@ func prominence(tokens []string, at, object int) int {
 }
 
 // renameWording is how plainly a request speaks of renaming.
-type renameWording struct{ said, implied bool }
+type renameWording struct {
+	text          string
+	said, implied bool
+}
 
 // renames reports whether two of a request's tokens can be an old name and its new one.
 func (s *solver) renames(wording renameWording, tokens []string, old, next int) bool {
 	from, to, connective := words.Unquoted(tokens[old]), words.Unquoted(tokens[next]), strings.ToLower(tokens[next-1])
+	rest := tokens[next+1:]
+	if slices.ContainsFunc([]string{".", ",", ";", ":", " ("}, func(mark string) bool { return words.Has(wording.text, tokens[next-1]+" "+tokens[next]+mark) }) {
+		rest = nil
+	}
 	isFile := s.project.lookUp(from) != "" && strings.Contains(from, ".")
 	switch {
 	case isFile != (fileName(to) || strings.HasSuffix(to, "/")):
 		return false
 	case isFile:
 		return wording.said && connectives(connective)
-	case !interchangeable(from, tokens[next], tokens[next+1:]) || !s.project.occurs(from):
+	case !interchangeable(from, tokens[next], rest) || !s.project.occurs(from):
 		return false
 	case !connectives(connective):
 		return !s.project.occurs(to)
@@ -160,6 +170,10 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 	// "The field Wt should be Weight" gives no value, since no name of that spelling exists.
 	if old > 0 && old == next-3 && tokens[old+1] == "should" && nameKind(tokens[old-1]) && distinction(tokens[next]) > 0 && to == tokens[next] && !s.project.occurs(to) {
 		return true
+	}
+	if connective == "to" && old == next-2 && words.CodeLike(to) && to == tokens[next] && !s.project.occurs(to) && s.project.occurs(from+"(") && s.project.defines(from) &&
+		old > 0 && strings.EqualFold(tokens[old-1], "change") {
+		return true // a function has no value to change
 	}
 	bothQuoted := connective != "becomes" && from != tokens[old] && to != tokens[next] && old == next-2 && tokens[old][0] != '`'
 	return wording.said || bothQuoted || respelled(from, to, connective) || wording.implied && (!s.project.occurs(to) || distinction(tokens[old]) == 2)

@@ -147,5 +147,5 @@ func (s *solver) resolve(readOnly bool) error {
 
 // givesSetting reports whether a step names one of the project's settings and a number for it.
 func (s *solver) givesSetting(st step) bool {
-	return !s.runnable(st) && hasNumber(st.text) && (len(s.meantSettings(st, s.settingFiles(st))) > 0 || len(s.assignments(st)) > 0)
+	return !s.runnable(st) && hasNumber(words.InDigits(st.text)) && (len(s.meantSettings(st, s.settingFiles(st))) > 0 || len(s.assignments(st)) > 0)
 }

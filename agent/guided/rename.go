@@ -54,7 +54,11 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 		files = named
 	}
 	if scope, local := scopeOf(st.text, old, files); local {
-		return s.write(scope.File.Path, scope.Replaced(source.Split(amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil))))
+		renamed := amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil)
+		if err := s.write(scope.File.Path, scope.Replaced(source.Split(renamed))); err != nil || scope.File.Language() != source.Python {
+			return err
+		}
+		return s.replaceIn(s.project.searchable(), func(f *source.File) string { return amend.RenameKeyword(f.Text, scope.Name, old, replacement) }, old, replacement)
 	}
 	change := func(f *source.File) string { return words.Replace(f.Text, old, replacement) }
 	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 {
@@ -74,6 +78,7 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 
 var (
 	replacesIn = words.Matcher(`(?i)\breplace\b.*\bin\b`)
+	aParameter = words.Matcher(`(?i)\b(param\w*|arg\w*)\b`)
 	inFunction = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")
 	// library captures the name that a file gives to a whole module.
 	library = words.Pattern(`(?m)^import (\w+)$|^(?:const|import) (\w+) (?:= require\(|from )["'][^.]|^(?:import |\t)"(?:\w+/)*(\w+)"`)
@@ -87,7 +92,8 @@ func scopeOf(request, old string, files []*source.File) (source.Block, bool) {
 				continue
 			}
 			b, found := f.Definition(match[1])
-			if found && words.Has(b.Text(), old) && !slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && !words.Has(b.Text(), old+"(") && !everywhere(request) {
+			if found && words.Has(b.Text(), old) && !slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && !words.Has(b.Text(), old+"(") &&
+				(!everywhere(request) || aParameter(request) && words.Has(b.Head(), old)) {
 				return b, true
 			}
 		}

@@ -78,7 +78,7 @@ func (s *solver) tryFixes(st step, failure *run, suspects []source.Block, eviden
 			return fix.err
 		}
 		text := s.judge(f.Path, f.Text, fix.text, nil).text
-		if text == "" || slices.Contains(tried, text) || f.IsCode() && amend.HardCodes(f.Text, text, evidence) {
+		if text == "" || slices.Contains(tried, text) || fix.drafted && f.IsCode() && amend.HardCodes(f, text, evidence) {
 			continue
 		}
 		tried = append(tried, text)
@@ -98,6 +98,8 @@ type fix struct {
 	file *source.File
 	text string
 	err  error
+	// drafted says that the model wrote it.
+	drafted bool
 }
 
 // fixesFor yields what to try. The reversal of common slips comes after the model's likeliest fix, since its later ones are slow and wilder.
@@ -113,7 +115,7 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 				return
 			}
 			text, err := s.rewriter(suspect, request, evidence)(attempts[suspect])
-			if attempts[suspect]++; !yield(fix{suspect.File, text, err}) {
+			if attempts[suspect]++; !yield(fix{suspect.File, text, err, true}) {
 				return
 			}
 			if try == 0 && slices.ContainsFunc(s.slips(suspects, failure), func(slip fix) bool { return !yield(slip) }) {
@@ -125,17 +127,32 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 
 // slips are the small changes worth trying blindly, where nobody has to approve them and the command is quick.
 func (s *solver) slips(suspects []source.Block, failure *run) []fix {
-	const mostSuspects = 3
+	const mostSuspects, patience, quickest = 3, 15 * time.Second, time.Second / 8
 	if !s.Unattended || failure.command == "" || failure.took >= quickCheck {
 		return nil
 	}
 	var fixes []fix
-	for _, suspect := range suspects[:min(len(suspects), mostSuspects)] {
-		for _, text := range slices.Concat(amend.Echoes(suspect, source.Join(failure.telling())), amend.Mutants(suspect)) {
+	tries := max(int(patience/max(failure.took, quickest)), 8*mostSuspects)
+	for i, suspect := range suspects[:min(len(suspects), mostSuspects)] {
+		texts := slices.Concat(amend.Echoes(suspect, s.clipOutput(source.Join(failure.telling()), failureTokens), s.dataAround(suspect)), amend.Mutants(suspect))
+		share := (tries - len(fixes)) / min(len(suspects)-i, 2) // half of what is left, so that the next gets its turn
+		for _, text := range texts[:min(len(texts), share)] {
 			fixes = append(fixes, fix{file: suspect.File, text: text})
 		}
 	}
 	return fixes
+}
+
+// dataAround is the text of the data files that share most words with a block, up to a bound.
+func (s *solver) dataAround(b source.Block) string {
+	const mostBytes = 32 << 10
+	var text strings.Builder
+	for _, f := range s.neighbours(b) {
+		if !f.IsCode() && f.Path != b.File.Path && text.Len()+len(f.Text) <= mostBytes {
+			text.WriteString(f.Text + "\n")
+		}
+	}
+	return text.String()
 }
 
 // mended makes the fixes that need no model: a missing or spare import, JSON's commas, a forgotten export.

@@ -22,7 +22,7 @@ type clause struct {
 	files, fresh []string
 }
 
-const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|env|go|h|html|ini|java|jpg|js|json|jsx|kt|lua|md|mjs|pdf|php|png|properties|py|rb|rs|rst|sh|sql|svg|swift|toml|ts|tsv|tsx|txt|xml|yaml|yml`
+const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|env|go|h|html|ini|java|jpg|js|json|jsx|kt|log|lua|md|mjs|pdf|php|png|properties|py|rb|rs|rst|sh|sql|svg|swift|toml|ts|tsv|tsx|txt|xml|yaml|yml`
 
 var (
 	fileName = words.Matcher(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|Procfile|LICEN[CS]E|CODEOWNERS|AUTHORS|VERSION)$`)
@@ -30,7 +30,7 @@ var (
 	// shouted matches a name such as NOTICE, and no format such as JSON.
 	shouted  = words.Matcher(`^[A-Z][A-Z_]{5,}$`)
 	hasDigit = words.Matcher(`\pL\d`)
-	notAFile = words.Set(`node.js next.js vue.js express.js process.env`)
+	notAFile = words.Set(`node.js next.js vue.js express.js process.env console.log math.log`)
 )
 
 func (s *solver) parse(text string) request {

@@ -49,7 +49,10 @@ func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 			lines = lines[:next+1]
 		}
 		if f.IsProse() { // what it copied from the example is not news
-			lines = slices.DeleteFunc(lines, func(line string) bool { return !source.Blank(line) && line[0] != '#' && slices.Contains(f.Lines, line) })
+			lines = slices.DeleteFunc(lines, func(line string) bool {
+				_, unsaid := words.Listen(st.text).Covers(line)
+				return unsaid > 0 && line[0] != '#' && slices.Contains(f.Lines, line)
+			})
 			lines = amend.WithoutInventions(lines, st.text)
 		}
 		if lines = source.TrimBlank(lines); source.Release(title) {

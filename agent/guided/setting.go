@@ -38,7 +38,7 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	}
 	slices.SortStableFunc(rated, func(a, b ratedSetting) int { return cmp.Compare(b.score, a.score) })
 	if len(rated) == 0 {
-		return nil
+		return soleNumberUnder(st, said, files)
 	}
 	isRepair := english.Fixes(st.text) && (rated[0].File.IsCode() || english.AboutTests(st.text) && !newValue().MatchString(st.order))
 	if english.Restructures(st.order) && !strings.HasPrefix(rated[0].Value, "[") || isRepair {
@@ -59,6 +59,22 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		return nil
 	}
 	return []source.Setting{best.Setting}
+}
+
+// soleNumberUnder finds the setting for "workshops can take 32 now": the only number in the section that is named.
+func soleNumberUnder(st step, said words.Spoken, files []*source.File) (found []source.Setting) {
+	if !hasNumber(st.order) || english.Restructures(st.order) || english.AddsEntry(st.order) {
+		return nil
+	}
+	for _, f := range files {
+		found = append(found, slices.DeleteFunc(f.Settings(), func(s source.Setting) bool {
+			return f.IsCode() || len(s.Parents) == 0 || !words.Number(s.Value) || !said.Names(s.Parents[len(s.Parents)-1])
+		})...)
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found
 }
 
 // assignment is a part of a step that gives one setting a value.
@@ -110,7 +126,7 @@ func (s *solver) set(st step, at source.Setting) error {
 		}
 		return s.write(f.Path, at.With(flipped))
 	}
-	if value := amend.Converted(at, st.order); value != "" {
+	if value := amend.Converted(at.Key, st.order); value != "" && value != at.Value && words.Number(strings.ReplaceAll(at.Value, "_", "")) {
 		return s.write(f.Path, at.With(value))
 	}
 	around := slices.Concat(at.Parents, f.Lines[f.IntroStart(at.Line, 0):at.Line])

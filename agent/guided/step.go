@@ -110,7 +110,7 @@ func (s *solver) continues(last step, c clause) bool {
 	case last.kind != c.Kind || c.Kind == english.Asking:
 		return false
 	case c.Kind == english.Running: // "run x and count the lines" is one command
-		return len(c.files) == 0 && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
+		return len(c.files) == 0 && s.namesake(c.Text) == "" && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
 	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
 		return carriesThrough(c.Text) && !givesValue(c.Text)
 	case renamesNext(c.Text):

@@ -39,6 +39,10 @@ func (s *solver) suspects(st step, failure *run) ([]source.Block, string) {
 			suspects = append(suspects, s.within(h.Block, clues.summary, s.evidenceRoom()/2))
 		}
 	}
+	// "A typo in talks.tsv" is not to be cured by making another data file agree with it.
+	if named := func(b source.Block) bool { return slices.Contains(st.files, b.File.Path) }; len(suspects) > 0 && named(suspects[0]) && !suspects[0].File.IsCode() {
+		suspects = slices.DeleteFunc(suspects, func(b source.Block) bool { return !named(b) && !b.File.IsCode() })
+	}
 	if len(suspects) == 0 {
 		return nil, ""
 	}
@@ -166,7 +170,7 @@ func (s *solver) traced(failure *run) (tests, code []source.Block) {
 			case !f.IsTest():
 				code = append(code, b)
 			case b.Name == "":
-				tests = append(tests, source.Block{File: f, Start: line - 1, End: line})
+				tests = append(tests, f.Statement(line-1))
 			default:
 				tests = append(tests, b)
 			}

@@ -1,10 +1,12 @@
 package guided
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"heddle/agent/guided/amend"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 	"heddle/internal/chat"
@@ -33,13 +35,16 @@ func (s *solver) evaluate(question string, matches []source.Block) (result strin
 	if !ok || !drawnFrom(question, arguments) {
 		return "", err
 	}
+	if parameters, _ := b.Parameters(); len(parameters) == 1 && words.Number(arguments) {
+		arguments = cmp.Or(amend.Converted(parameters[0].Name, question), arguments) // 25 kg, for grams
+	}
 	if err := s.read(b); err != nil {
 		return "", err
 	}
 	ran, err := s.offer(s.evaluation(b.File, []trial{{function: b.Name, arguments: arguments}}), briefly())
 	switch call := fmt.Sprintf("`%s(%s)` in `%s`", b.Name, arguments, b.File.Path); {
 	case ran == nil || source.Blank(ran.output):
-	case !ran.failed && !nonsense(ran.output):
+	case !ran.failed && !nonsense(ran.output) && !asksError(question):
 		return fmt.Sprintf("%s returns `%s`.", call, printed(ran.output)), err
 	case ran.failed && aboutErrors(question) && anError().MatchString(ran.output) && !misfit(ran.output):
 		return fmt.Sprintf("%s fails with `%s`.", call, anError().FindString(ran.output)), err
@@ -49,6 +54,7 @@ func (s *solver) evaluate(question string, matches []source.Block) (result strin
 
 var (
 	aboutErrors = words.Matcher(`(?i)\b(exception|error|raises?|throws?|happens?)\b`)
+	asksError   = words.Matcher(`(?i)\b(exception|raises?|throws?)\b`)
 	// misfit matches the errors of a call that was written wrongly, and nonsense the results of one.
 	misfit   = words.Matcher(`\b(Type|Name|Reference|Syntax|Attribute)Error\b|\[build failed\]`)
 	nonsense = words.Matcher(`\bNaN\b|\bundefined\b|\[Circular|\[object `)
@@ -84,11 +90,14 @@ func (s *solver) functionFor(question string, matches []source.Block) (source.Bl
 	return functions[max(slices.IndexFunc(functions, func(b source.Block) bool { return words.CodeLike("x"+b.Name) && words.Has(question, b.Name) }), 0)], true
 }
 
-// drawnFrom reports whether a call's numbers are all in a question, and the question's in the call.
+var anyText = words.Pattern(`"\w`)
+
+// drawnFrom reports whether a call has just the numbers of a question, or else one of its words or no text at all.
 func drawnFrom(question, arguments string) bool {
 	numbers := func(text string) []string {
 		found := digits().FindAllString(text, -1)
 		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(found, func(number string) bool { return strings.Trim(number, "0") == "" }))))
 	}
-	return slices.Equal(numbers(arguments), numbers(strings.Join(slices.DeleteFunc(words.Tokens(thousands().ReplaceAllString(question, "$1")), fileName), " ")))
+	invented := !strings.ContainsAny(question, "0123456789") && anyText().MatchString(arguments) && !words.HoldsAny(words.Stems(arguments), words.Keywords(question))
+	return !invented && slices.Equal(numbers(arguments), numbers(strings.Join(slices.DeleteFunc(words.Tokens(words.InDigits(question)), fileName), " ")))
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
@@ -46,6 +48,18 @@ func LikeLast(last, line string) string {
 		return line
 	}
 	return strings.Replace(source.Bullet().FindString(last), "[x]", "[ ]", 1) + line
+}
+
+// Remark makes a sentence of some words, to follow an entry: as one more item of a list, or else as a paragraph.
+func Remark(last source.Block, text string) []string {
+	if first := words.First(text); !words.CodeLike(first) && strings.HasPrefix(text, first+" ") {
+		letter, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(letter)) + text[size:]
+	}
+	if source.Bullet().MatchString(last.Text()) {
+		return []string{LikeLast(last.Text(), text)}
+	}
+	return []string{"", text + "."}
 }
 
 // WithoutInventions drops the lines of prose that are not the request's, when it dictates both heading and text.

@@ -35,7 +35,7 @@ func ByHand(place source.Block, request, order string) string {
 	case commentsOut(order) && commentMark[f.Language()] != "" && place.End > place.Start:
 		return commentedOut(place, order)
 	case sortsLines(order) && f.Language() == source.Text:
-		return sorted(f)
+		return Sorted(f)
 	}
 	return ""
 }
@@ -74,8 +74,8 @@ func commentedOut(place source.Block, order string) string {
 	return f.Line(at).Replaced([]string{line})
 }
 
-// sorted handles a plain list of words. Gaps and comments would lose their place, and numbers sort otherwise.
-func sorted(f *source.File) string {
+// Sorted handles a plain list of words. Gaps and comments would lose their place, and numbers sort otherwise.
+func Sorted(f *source.File) string {
 	if slices.ContainsFunc(f.Lines, func(line string) bool {
 		return source.Blank(line) || source.CommentLine(line) || words.Number(words.First(line))
 	}) {

@@ -95,18 +95,8 @@ func insertionPoint(f *source.File, class source.Block, inClass bool, request st
 
 // ownLines cuts a definition off where lines that are not its body follow without a gap.
 func ownLines(b source.Block) []string {
-	lines := b.Lines()
-	head := slices.IndexFunc(lines, func(line string) bool { return source.DefinedBy(line) != "" })
-	for i := head + 1; i < len(lines); i++ {
-		if trimmed := strings.TrimSpace(lines[i]); trimmed != "" && len(source.IndentOf(lines[i])) <= len(source.IndentOf(lines[head])) {
-			if trimmed[0] == '}' {
-				return lines[:i+1]
-			} else if trimmed[0] != ')' {
-				return source.TrimBlank(lines[:i])
-			}
-		}
-	}
-	return lines
+	body := b.File.Statement(b.Start + slices.Index(b.Lines(), b.Head()))
+	return b.File.Lines[b.Start:min(body.End, b.End)]
 }
 
 // Exported lists a new function wherever a JavaScript module lists its others.

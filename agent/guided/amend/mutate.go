@@ -3,16 +3,12 @@ package amend
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
-
-// mostMutants bounds the runs of the tests that one place's slips may cost.
-const mostMutants = 16
 
 // slips pairs each piece of code with what is commonly meant instead, likeliest first.
 var slips = [][2]string{
@@ -34,11 +30,13 @@ var pitfalls = map[string][][2]string{
 	source.Python: {
 		{`(\w+)=(\[\]|\{\})(.*:\n(?:\s*""".*"""\n)?)([ \t]+)`, "$1=None$3${4}if $1 is None:\n$4    $1 = $2\n$4"},
 		{`(\w+) // (\w+)`, `($1 + $2 - 1) // $2`}, {`\* \((\w+ // \w+)\)`, `* $1`}, {`\bint\(`, `round(`},
-		{`(sorted\(.*)\)`, `$1, reverse=True)`}, {`, reverse=True`, ``}, {`\.split\(" "\)`, `.split()`}, {`(range\([^()\n]*(?:\(\w+\))?)\)`, `$1 + 1)`},
+		{`(sorted\(.*)\)`, `$1, reverse=True)`}, {`, reverse=True`, ``}, {`\.split\(" "\)`, `.split()`},
+		{`\.rstrip\((["'])`, `.removesuffix($1`}, {`\.lstrip\((["'])`, `.removeprefix($1`}, {`\bbreak\b`, `continue`}, {`(range\([^()\n]*(?:\(\w+\))?)\)`, `$1 + 1)`},
 	},
 	source.Go: {
 		{`(\w+) / (\w+)`, `($1 + $2 - 1) / $2`}, {`float64\((\w+) ?/ ?(\w+|len\(\w+\))\)`, `float64($1) / float64($2)`},
 		{`(?m)^func \((\w+) (\w+)\)`, `func ($1 *$2)`}, {`(?m)^(\t\t+\w+) := `, `$1 = `},
+		{`\bTrimRight\(`, `TrimSuffix(`}, {`\bTrimLeft\(`, `TrimPrefix(`}, {`\.Index\(`, `.LastIndex(`}, {`\bbreak\b`, `continue`},
 	},
 }
 
@@ -72,10 +70,72 @@ func Mutants(function source.Block) []string {
 			slipped = append(slipped, words.ReplaceAt(body, []int{at}, slip[0], slip[1]))
 		}
 	}
-	return textsWith(function, slices.Concat(bodies[:min(len(bodies), mostMutants/4)], slipped))
+	return textsWith(function, slices.Concat(bodies, slipped, withUnusedName(function, inText), withNeighbouringNumber(body), withParameterShifted(function, inText)))
+}
+
+var (
+	localName = words.Pattern(`\b[a-z_]\w*\b`)
+	binds     = words.Pattern(`(?m)^\s*(?:const |let |var )?[\[{]? ?([\w, ]+?) ?[\]}]? :?= `)
+	smallInt  = words.Pattern(`(?:\b|%0|:0)([1-9])(?:\b|[df])`)
+)
+
+// withUnusedName puts a parameter or variable that a function never uses in the place of one that it uses several times.
+func withUnusedName(function source.Block, inText func(int) bool) (bodies []string) {
+	body := function.Text()
+	parameters, _ := function.Parameters()
+	var locals []string
+	for _, parameter := range parameters {
+		locals = append(locals, parameter.Name)
+	}
+	for _, match := range binds().FindAllStringSubmatch(body, -1) {
+		locals = words.AppendNew(locals, localName().FindAllString(match[1], -1)...)
+	}
+	places := func(name string) []int { return slices.DeleteFunc(words.Indexes(body, name), inText) }
+	for _, unused := range locals {
+		for _, used := range locals {
+			if uses := places(used); len(places(unused)) == 1 && len(uses) > 2 {
+				for _, at := range slices.Backward(uses[1:]) {
+					bodies = append(bodies, words.ReplaceAt(body, []int{at}, used, unused))
+				}
+			}
+		}
+	}
+	return bodies
+}
+
+// withParameterShifted is for counting from 0 where people count from 1, and the reverse.
+func withParameterShifted(function source.Block, inText func(int) bool) (bodies []string) {
+	body := function.Text()
+	parameters, _ := function.Parameters()
+	for _, parameter := range parameters {
+		for _, at := range words.Indexes(body, parameter.Name) {
+			isOperand := operator(body[max(at-2, 0):at]) || operator(body[at+len(parameter.Name):min(at+len(parameter.Name)+2, len(body))])
+			for _, shift := range []string{" + 1)", " - 1)"} {
+				if isOperand && !inText(at) {
+					bodies = append(bodies, words.ReplaceAt(body, []int{at}, parameter.Name, "("+parameter.Name+shift))
+				}
+			}
+		}
+	}
+	return bodies
+}
+
+var operator = words.Matcher(`^([+*] | [*])$`)
+
+// withNeighbouringNumber is for the widths, digits and offsets that are one off.
+func withNeighbouringNumber(body string) (bodies []string) {
+	for _, span := range smallInt().FindAllStringSubmatchIndex(body, -1) {
+		if line := body[strings.LastIndex(body[:span[2]], "\n")+1:]; !source.CommentLine(line) {
+			for _, digit := range []int{int(body[span[2]]-'0') + 1, int(body[span[2]]-'0') - 1} {
+				bodies = append(bodies, body[:span[2]]+strconv.Itoa(digit)+body[span[3]:])
+			}
+		}
+	}
+	return bodies
 }
 
 func textsWith(b source.Block, bodies []string) []string {
+	const mostMutants = 40
 	var texts []string
 	for _, body := range bodies[:min(len(bodies), mostMutants)] {
 		texts = append(texts, b.Replaced(source.Split(body)))
@@ -83,37 +143,20 @@ func textsWith(b source.Block, bodies []string) []string {
 	return texts
 }
 
-var placeholder = words.Matcher(`^\{\w+\}$`)
-
-var echoToken = words.Pattern(`\{\w+\}|[\pL\pN_](?:[\pL\pN_./-]*[\pL\pN_])?`)
-
-// Echoes are the texts of a data file with one of its words replaced by one that a failure names and it lacks:
-// a near spelling, another placeholder, or the other of two numbers that the failure compares.
-func Echoes(b source.Block, failure string) []string {
-	if b.File.IsCode() {
-		return nil
-	}
-	const slip, shortest = 2, 4
-	var bodies []string
-	body, told := b.Text(), words.AppendNew(nil, echoToken().FindAllString(failure, -1)...)
-	for _, right := range told {
-		for _, wrong := range words.AppendNew(nil, echoToken().FindAllString(body, -1)...) {
-			near := len(right) > shortest && !words.Has(body, right) && levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(right)) <= slip
-			compared := words.Number(right) && words.Number(wrong) && len(wrong) > 1 && len(right) > 1 && slices.Contains(told, wrong)
-			if wrong != right && (near || compared || placeholder(right) && placeholder(wrong)) {
-				for _, at := range words.Indexes(body, wrong) {
-					bodies = append(bodies, words.ReplaceAt(body, []int{at}, wrong, right))
-				}
-			}
-		}
-	}
-	return textsWith(b, bodies)
-}
-
 var returnsLiteral = words.Pattern(`(?m)\breturn (\d\d[\d.]*|"[^"\n{]+"|'[^'\n{]+'|\[[\d"'][^\]\n]*\]);?$`)
 
-// HardCodes reports whether a fix passes a test by adding a return of the very value that the test expects.
-func HardCodes(before, after, test string) bool {
+// HardCodes reports whether a fix would pass a test by ignoring a parameter, or by adding a return of the very value that is expected.
+func HardCodes(f *source.File, after, test string) bool {
+	before, fixed := f.Text, source.New(f.Path, after)
+	for _, b := range f.Blocks() {
+		parameters, _ := b.Parameters()
+		now, _ := fixed.Definition(b.Name)
+		if b.Name != "" && now.Name != "" && slices.ContainsFunc(parameters, func(p source.Parameter) bool {
+			return len(words.Indexes(b.Text(), p.Name)) > 1 && len(words.Indexes(now.Text(), p.Name)) == 1
+		}) {
+			return true
+		}
+	}
 	returned := returnsLiteral().FindAllStringSubmatch(after, -1)
 	return len(returned) > len(returnsLiteral().FindAllString(before, -1)) && slices.ContainsFunc(returned, func(match []string) bool {
 		value := strings.Trim(match[1], `"'`)

@@ -1,6 +1,7 @@
 package amend
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,4 +41,10 @@ func RenameSymbol(f *source.File, language, old, replacement string, libraries [
 		from = span[1]
 	}
 	return out.String() + inCode(f.Text[from:])
+}
+
+// RenameKeyword renames a keyword argument in the calls of a Python function.
+func RenameKeyword(text, function, old, replacement string) string {
+	call := regexp.MustCompile(`(\b` + regexp.QuoteMeta(function) + `\((?:(?:[^()]|\([^()]*\))*?[,\s])??)` + regexp.QuoteMeta(old) + `=([^=])`)
+	return call.ReplaceAllString(text, "${1}"+replacement+"=$2")
 }

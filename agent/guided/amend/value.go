@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"heddle/agent/guided/english"
-	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
 
@@ -29,6 +28,8 @@ func unitOf(word string) (unit, bool) {
 		{"day days", unit{"time", 24 * 3600 * second}}, {"week weeks", unit{"time", 7 * 24 * 3600 * second}},
 		{"bytes", unit{"size", 1}}, {"kb kib", unit{"size", kilobyte}}, {"mb mib", unit{"size", kilobyte * kilobyte}},
 		{"gb gib", unit{"size", kilobyte * kilobyte * kilobyte}},
+		{"g gram grams", unit{"mass", 1}}, {"kg kilos kilograms", unit{"mass", 1000}},
+		{"mm", unit{"length", 1}}, {"cm", unit{"length", 10}}, {"metres meters", unit{"length", 1000}}, {"km", unit{"length", 1e6}},
 		{"cent cents pence", unit{"money", 1}}, {"$ £ € dollars euros pounds", unit{"money", 100}},
 	} {
 		if slices.Contains(strings.Fields(known.names), strings.ToLower(word)) {
@@ -39,22 +40,20 @@ func unitOf(word string) (unit, bool) {
 }
 
 var (
-	quantity    = words.Pattern(`(\bfrom |\bof )?([$£€]?)\b(\d+(?:\.\d+)?|an?|one) ?([A-Za-z]*)`)
-	thousands   = words.Pattern(`\b,(\d{3})\b`)
-	oldNumber   = words.Pattern(`\b(from|instead of|rather than) \W?[\d.]+`)
-	newNumber   = words.Pattern(`\b\d[\d.]*|\b(an?|one) (second|minute|hour|day|week)\b`)
-	listItem    = words.Pattern(`"(?:\\.|[^"\\])*"|'[^']*'|[^\s,\[\]"']+`)
-	relativeBy  = words.Matcher(`(?i)\b(by|more|less|longer|shorter|extra|half)\b`)
-	plainNumber = words.Matcher(`^\d[\d_]*$`)
+	quantity   = words.Pattern(`(\bfrom |\bof )?([$£€]?)\b(\d+(?:\.\d+)?|an?|one) ?([A-Za-z]*)`)
+	oldNumber  = words.Pattern(`\b(from|instead of|rather than) \W?[\d.]+`)
+	newNumber  = words.Pattern(`\b\d[\d.]*|\b(an?|one) (second|minute|hour|day|week)\b`)
+	listItem   = words.Pattern(`"(?:\\.|[^"\\])*"|'[^']*'|[^\s,\[\]"']+`)
+	relativeBy = words.Matcher(`(?i)\b(by|more|less|longer|shorter|extra|half)\b`)
 )
 
-// Converted is the value for a setting whose name has one unit, when an order gives it in another. Else it is "".
-func Converted(s source.Setting, order string) string {
+// Converted is the number for something whose name has a unit, when a text gives one number in that unit or another. Else it is "".
+func Converted(name, order string) string {
 	var values []string
-	if order = thousands().ReplaceAllString(order, "$1"); len(newNumber().FindAllString(oldNumber().ReplaceAllString(order, ""), -1)) > 1 {
+	if order = words.InDigits(order); len(newNumber().FindAllString(oldNumber().ReplaceAllString(order, ""), -1)) > 1 {
 		return "" // which one is the value is for the model to see
 	}
-	for _, part := range words.Parts(s.Key) {
+	for _, part := range words.Parts(name) {
 		own, known := unitOf(part)
 		for _, m := range quantity().FindAllStringSubmatch(order, -1) {
 			given, _ := unitOf(cmp.Or(m[2], m[4]))
@@ -68,7 +67,7 @@ func Converted(s source.Setting, order string) string {
 			}
 		}
 	}
-	if len(values) != 1 || values[0] == s.Value || !plainNumber(s.Value) || relativeBy(order) {
+	if len(values) != 1 || relativeBy(order) {
 		return ""
 	}
 	return values[0]

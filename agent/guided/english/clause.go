@@ -34,7 +34,7 @@ var (
 	anotherFile = words.Matcher(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|,| and |\W*$)`)
 	endsInFile  = words.Matcher(`\w\.[a-z]+$`)
 	renames     = StartsWith(`rename`)
-	anotherPair = words.Matcher(`^(the \w+ )?[^\s,]+ (to|->) [^\s,]+(\W*$|,| (and|in|everywhere|across|throughout)\b)`)
+	anotherPair = words.Matcher(`^((the|its) \w+ )?[^\s,]+ (to|->) [^\s,]+(\W*$|,| (and|in|everywhere|across|throughout)\b)`)
 
 	// asksHow matches a question about an action, which is not to be taken.
 	asksHow = StartsWith(`how (?:do|can|should|would) (?:i|we|you)|how to|what happens|what if|why (?:do|would|should) (?:i|we)`)
@@ -111,6 +111,8 @@ func clausesIn(sentence string) []Clause {
 			continue
 		case anotherFile(after) && Creates(current.Text+before) && (word != "" || endsInFile(before)):
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
+		case current.Kind == Running && strings.Contains(word, "then") && strings.HasPrefix(after, "the "):
+			next.Text, next.Joint, next.Kind = "Run ", ". ", Running
 		case anotherPair(after) && renames(current.Text+before):
 			next.Text, next.Joint, next.Kind = "Rename ", ". ", Changing
 		case next.Kind == stating && next.Joint == ": " && current.Kind == Forbidding: // the details of the order before it

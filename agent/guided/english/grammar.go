@@ -59,7 +59,7 @@ var openings = []struct {
 	matches func(string) bool
 	kind    Kind
 }{
-	{StartsWith(`see \S+\.\w+\W*$`), stating},
+	{StartsWith(`see (?:\S+\.\w+|the (?:\w+ )?tests?)\W*$`), stating},
 	{words.Matcher(`(?i)^\W*(\w+ ){0,2}(question|asking|curious|wondering)( only)?[,:]`), Asking},
 	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
 	{StartsWith(runPhrases), Running},
@@ -96,7 +96,7 @@ var (
 	wishAsQuestion = words.Matcher(`(?i)^\W*(what (i|we) (need|want) is|(where|when) .*\bshould\b[^?]*$|(how|what) about\b)`)
 	// HandsOff reports whether a request says to change nothing.
 	HandsOff = words.Matcher(`(?i)\b(don['’]?t|do not|without|no need to) (chang|fix|edit|touch|modif)\w* (anything|any (files?|code)|it\b)` +
-		`|\bwithout editing\W*$|\bno (changes|edits|fixes)\b|\b(explain|answer|read).only\b|\bmyself\b`)
+		`|\bwithout editing\W*$|\bno (changes|edits|fixes|fixing)\b|\b(explain|answer|read).only\b|\bmyself\b`)
 )
 
 // opens tells what a masked text asks for by its first words alone.

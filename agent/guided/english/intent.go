@@ -36,7 +36,7 @@ var (
 var (
 	InEveryFile = anyOf(`every|everywhere|all|both|each`)
 	// FarReaching also fits other changes, so it speaks for a renaming only to a name that the project lacks.
-	FarReaching = anyOf(`everywhere|wherever|throughout|across|callers|call sites|refs|references|usages|its users|becom\w+`,
+	FarReaching = anyOf(`everywhere|wherever|throughout|across|callers|call sites|refs|references|usages|its users|that uses? it|becom\w+`,
 		`all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference)`)
 )
 

@@ -21,6 +21,7 @@ var nameForms = []func() *regexp.Regexp{
 	words.Pattern("(?:^|[^\\w.]|[A-Z]\\w*\\.)(\\w+)\\("),
 	words.Pattern("\\b" + definitionKinds + " [`\"']?(\\w*[a-z][A-Z_]\\w*)"),
 	words.Pattern("\\b(?:an?|new) [`\"']?([A-Z]\\w*|\\w*[a-z][A-Z_]\\w*)[`\"']? " + definitionKinds + "\\b"),
+	words.Pattern(`\bexport(?:s|ing)? \W?\{ ?(\w+) ?\}`),
 	words.Pattern("\\b(?:called|named) [`\"']?(\\w+)"),
 	words.Pattern("\\b" + definitionKinds + "\\b[^.]*?[,:] `?(\\w*[a-z][A-Z_]\\w*)`?(?:,|\\.?$|\\. )"),
 	words.Pattern("\\b" + definitionKinds + " [`\"']?(\\w+)"),

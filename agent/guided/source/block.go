@@ -29,6 +29,21 @@ func (b Block) Text() string { return Join(b.Lines()) }
 // Line is the block of the one line at an index.
 func (f *File) Line(at int) Block { return Block{File: f, Start: at, End: at + 1} }
 
+// Statement is the line at an index with all that it opens.
+func (f *File) Statement(at int) Block {
+	b, margin := f.Line(at), len(IndentOf(f.Lines[at]))
+	for i := at + 1; i < len(f.Lines); i++ {
+		if Blank(f.Lines[i]) {
+			continue
+		}
+		if indent := len(IndentOf(f.Lines[i])); indent < margin || indent == margin && !Closer(f.Lines[i]) {
+			break
+		}
+		b.End = i + 1
+	}
+	return b
+}
+
 // Whole is the block of all lines.
 func (f *File) Whole() Block { return Block{File: f, End: len(f.Lines)} }
 
@@ -128,19 +143,7 @@ func (b Block) Replaced(lines []string) string {
 
 // Removed returns the file's text without the definition that the block begins, and the gap before it.
 func (b Block) Removed() string {
-	lines := b.File.Lines
-	head := b.Start + slices.IndexFunc(b.Lines(), func(line string) bool { return DefinedBy(line) != "" })
-	margin := len(IndentOf(lines[head]))
-	b.End = head + 1
-	for i := head + 1; i < len(lines); i++ { // its body, which is not where its block ends
-		if Blank(lines[i]) {
-			continue
-		}
-		if len(IndentOf(lines[i])) < margin || len(IndentOf(lines[i])) == margin && !Closer(lines[i]) {
-			break
-		}
-		b.End = i + 1
-	}
+	b.End = b.File.Statement(b.Start + slices.Index(b.Lines(), b.Head())).End // which is not always where its block ends
 	for b.Start > 0 && Blank(b.File.Lines[b.Start-1]) {
 		b.Start--
 	}
@@ -209,6 +212,12 @@ func Owner(f *File, request string) (class Block, found bool) {
 		}
 	}
 	return class, found
+}
+
+// OnlyMethods reports whether a Go file has functions, all of which are methods.
+func (f *File) OnlyMethods() bool {
+	methods := len(receiver().FindAllString(f.Text, -1))
+	return methods > 0 && methods == strings.Count(f.Text, "\nfunc ")
 }
 
 var receiver = words.Pattern(`(?m)^func \(\w+ \*?(\w+)\)`)

@@ -22,6 +22,7 @@ func assignedName(line string) string {
 func support(lines []Block, question, answer string) int {
 	const enough = 2
 	asked, said := words.Keywords(question), words.Keywords(answer)
+	names := slices.DeleteFunc(words.All(answer), func(word string) bool { return !words.CodeLike(word) || words.Has(question, word) })
 	best, most := -1, 0.0
 	for i, line := range lines {
 		set, score := words.Stems(line.Text()), 0.0
@@ -37,7 +38,10 @@ func support(lines []Block, question, answer string) int {
 				score++ // what the answer adds to the question
 			}
 		}
-		if ImportLine(line.Text()) {
+		if slices.ContainsFunc(names, func(name string) bool { return words.Has(line.Text(), name) }) {
+			score += enough
+		}
+		if ImportLine(line.Text()) || strings.HasPrefix(line.Text(), "package ") {
 			score /= 2
 		}
 		if score >= enough && strings.Contains(answer, path.Base(line.File.Path)) {

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -57,3 +58,16 @@ func Unquoted(token string) string { return strings.TrimSuffix(strings.Trim(toke
 
 // Number reports whether a word is a decimal number.
 var Number = Matcher(`^-?\d+(\.\d+)?$`)
+
+var (
+	thousands = Pattern(`\b,(\d{3})\b`)
+	numerals  = strings.Fields(`two three four five six seven eight nine ten eleven twelve`)
+)
+
+// InDigits writes a text's small numbers as digits, and its large ones without commas. "One" is too often no number.
+func InDigits(text string) string {
+	for i, numeral := range numerals {
+		text = Replace(text, numeral, strconv.Itoa(i+2))
+	}
+	return thousands().ReplaceAllString(text, "$1")
+}
