@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -54,10 +55,13 @@ func (s *solver) answer() (Closing, error) {
 			return Closing{}, err
 		}
 		excerpt := s.excerpt(b)
-		if rows := b.Labelled(question.text); rows != "" {
+		if rows := cmp.Or(b.File.Extremes(question.text), b.Labelled(question.text)); rows != "" {
 			excerpt.Text = rows
 		} else if line, alone := b.SoleLine(question.text); alone && b.File.Language() == source.Text && b.File.IsList() {
 			excerpt.Text = line.Text()
+		}
+		if slices.Contains(excerpts, excerpt) {
+			continue
 		}
 		if excerpts = append(excerpts, excerpt); asksWhere(question.text) && len(question.files) == 0 {
 			mustName = append(mustName, path.Base(b.File.Path))

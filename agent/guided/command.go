@@ -30,6 +30,7 @@ var (
 	counts       = words.Matcher(`(?i)(^\W*|\b(and|then|to) )count\b`)
 	flag         = words.Matcher(`^--?[a-zA-Z]`)
 	preamble     = words.Pattern(`(?i)^[^:,"` + "`" + `]+[:,] (?:so |please )?(run )`)
+	takesAll     = words.Matcher(`(?i)^ (me|us|(the )?(whole|entire) \w+|every(thing|one))\W*$`)
 	eachOne      = words.Matcher(`(?i)\b(each|both|every)\b`)
 	argument     = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
 )
@@ -184,7 +185,7 @@ func (s *solver) launches(st step, script string) []string {
 		}
 		return commands
 	}
-	if !readsInput(s.textOf(script)) {
+	if !readsInput(s.textOf(script)) || takesAll(input[1]) {
 		return []string{s.launcher(script)}
 	}
 	var commands []string

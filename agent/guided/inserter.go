@@ -85,8 +85,12 @@ func (s *solver) preamble(f *source.File, class, example source.Block, request s
 			b.Name == "" && b.Start < example.Start && slices.ContainsFunc(source.Assignment().FindAllStringSubmatch(b.Text(), -1), func(match []string) bool {
 				return words.CodeLike(match[1]) && words.Has(example.Text()+request, match[1])
 			})
-		if relevant && (b.Start < example.Start || b.Start >= example.End) && s.host.Tokens(text+b.Text()) <= smallFile {
-			text += b.Text() + "\n"
+		shown := b.Text()
+		if table := b.Sampled(); table != "" && words.Has(example.Text()+request, b.Names()[0]) {
+			shown, relevant = table, true
+		}
+		if relevant && (b.Start < example.Start || b.Start >= example.End) && s.host.Tokens(text+shown) <= smallFile {
+			text += shown + "\n"
 		}
 	}
 	return text

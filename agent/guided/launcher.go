@@ -69,6 +69,14 @@ func (s *solver) programs() []*source.File {
 	return files
 }
 
+// checker is the project's one script for checking it, if it has just one.
+func (s *solver) checker() string {
+	if found := slices.DeleteFunc(s.programs(), func(f *source.File) bool { return !checkerName(path.Base(f.Path)) || f.Language() == source.Go }); len(found) == 1 {
+		return found[0].Path
+	}
+	return ""
+}
+
 // namesake is the program whose whole name is among an order's words.
 func (s *solver) namesake(order string) string {
 	said := words.Listen(order)

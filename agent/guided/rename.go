@@ -12,7 +12,7 @@ import (
 	"heddle/internal/chat"
 )
 
-var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
+var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other|as well|too|also|including)\b`)
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {

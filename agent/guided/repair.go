@@ -44,11 +44,13 @@ func (s *solver) failingCommand(st step) string {
 	script := ""
 	if len(st.files) > 0 {
 		script = s.script(st)
+	} else if !english.AboutTests(st.text) || s.testCommand() == "" {
+		script = s.checker()
 	}
 	switch {
 	case english.AboutBuild(st.text) && s.project.has("go.mod") && !english.AboutTests(st.text):
 		return "go vet ./..."
-	case english.AboutTests(st.text) || script == "":
+	case english.AboutTests(st.text) && s.testCommand() != "" || script == "":
 		return s.testCommand()
 	}
 	return s.launcher(script)

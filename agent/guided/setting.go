@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	turnsOff = words.Matcher(`(?i)\b(off|disabl\w*|no|not|false|stop|without|never|don['’]t)\b`)
-	turnsOn  = words.Matcher(`(?i)\b(turn|switch)\b.*\bon\b|\b(is|be) on\W*$|\b(enabl\w*|true)\b`)
+	turnsOff   = words.Matcher(`(?i)\b(off|disabl\w*|no|not|false|stop|without|never|don['’]t)\b`)
+	allowsUpTo = english.StartsWith(`(?:allow|include) .*\bto \d\S*`)
+	turnsOn    = words.Matcher(`(?i)\b(turn|switch)\b.*\bon\b|\b(is|be) on\W*$|\b(enabl\w*|true)\b`)
 )
 
 // meantSettings returns the one setting whose value a step changes, or the same one in several files if it says so.
@@ -41,7 +42,7 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		return soleNumberUnder(st, said, files)
 	}
 	isRepair := english.Fixes(st.text) && (rated[0].File.IsCode() || english.AboutTests(st.text) && !newValue().MatchString(st.order))
-	if english.Restructures(st.order) && !strings.HasPrefix(rated[0].Value, "[") || isRepair {
+	if english.Restructures(st.order) && !strings.HasPrefix(rated[0].Value, "[") && !allowsUpTo(st.order) || isRepair {
 		return nil
 	}
 	best := rated[0]

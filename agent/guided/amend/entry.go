@@ -76,8 +76,9 @@ func WithoutInventions(lines []string, request string) []string {
 }
 
 var (
-	asksOrder = words.Matcher(`(?i)\b(alphabeti\w+|sorted|in (\w+ )?order|(proper|right) place)\b`)
-	sortable  = words.Pattern(`[\pL\pN][\pL\pN ]*`)
+	asksOrder   = words.Matcher(`(?i)\b(alphabeti\w+|sorted|in (\w+ )?order|(proper|right) place)\b`)
+	newestFirst = words.Matcher(`(?i)\b(newest|latest)( \w+){0,2} (first|on top|at the top)\b`)
+	sortable    = words.Pattern(`[\pL\pN][\pL\pN ]*`)
 )
 
 // sortKey pads a leading number, so that 10 comes after 9.
@@ -94,6 +95,10 @@ func sortKey(text string) string {
 func SortedPlace(entries []source.Block, entry, request string) (next source.Block, found bool) {
 	const noAccident = 6
 	inOrder := len(entries) >= noAccident && slices.IsSortedFunc(entries, func(a, b source.Block) int { return cmp.Compare(sortKey(a.Text()), sortKey(b.Text())) })
+	if len(entries) >= noAccident && entry > entries[0].Lines()[0] && !english.Appends(request) &&
+		slices.IsSortedFunc(entries, func(a, b source.Block) int { return cmp.Compare(b.Lines()[0], a.Lines()[0]) }) || newestFirst(request) {
+		return source.Block{File: entries[0].File, Start: entries[0].Start, End: entries[0].Start}, true
+	}
 	at := slices.IndexFunc(entries, func(b source.Block) bool {
 		return !source.CommentLine(b.Text()) == !source.CommentLine(entry) && sortKey(b.Text()) > sortKey(entry)
 	})

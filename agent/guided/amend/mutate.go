@@ -25,18 +25,19 @@ var pitfalls = map[string][][2]string{
 		{`\.sort\(\)`, `.sort((a, b) => a - b)`}, {` \|\| `, ` ?? `}, {`\.replace\((['"])`, `.replaceAll($1`},
 		{`(\(/[^/\n]+/),`, `${1}g,`}, {`(/[^/\s][^/\n]*/)\.(test|exec)`, `${1}i.$2`}, {`(['"] \+ )(\w+ [-+] \d+)`, `$1($2)`},
 		{`(for \((?:const|let) \w+) in `, `$1 of `}, {`\bMath\.floor\b`, `Math.ceil`}, {`\bMath\.(floor|trunc|ceil)\b`, `Math.round`},
-		{`\b(\w+)\.(sort|reverse)\(`, `[...$1].$2(`}, {`\ba(\S*) - b(\S*)\)`, `b$2 - a$1)`}, {`\bb(\S*) - a(\S*)\)`, `a$2 - b$1)`},
+		{`\b(\w+)\.(sort|reverse)\(`, `[...$1].$2(`}, {`\bMath\.abs\(`, `Math.max(0, `}, {`\breturn (.* - .*);`, `return Math.max(0, $1);`},
+		{`\ba(\S*) - b(\S*)\)`, `b$2 - a$1)`}, {`\bb(\S*) - a(\S*)\)`, `a$2 - b$1)`},
 	},
 	source.Python: {
 		{`(\w+)=(\[\]|\{\})(.*:\n(?:\s*""".*"""\n)?)([ \t]+)`, "$1=None$3${4}if $1 is None:\n$4    $1 = $2\n$4"},
 		{`(\w+) // (\w+)`, `($1 + $2 - 1) // $2`}, {`\* \((\w+ // \w+)\)`, `* $1`}, {`\bint\(`, `round(`},
 		{`(sorted\(.*)\)`, `$1, reverse=True)`}, {`, reverse=True`, ``}, {`\.split\(" "\)`, `.split()`},
-		{`\.rstrip\((["'])`, `.removesuffix($1`}, {`\.lstrip\((["'])`, `.removeprefix($1`}, {`\bbreak\b`, `continue`}, {`(range\([^()\n]*(?:\(\w+\))?)\)`, `$1 + 1)`},
+		{`\.rstrip\((["'])`, `.removesuffix($1`}, {`\.lstrip\((["'])`, `.removeprefix($1`}, {`\breturn (.* - .*)`, `return max(0, $1)`}, {`\bbreak\b`, `continue`}, {`(range\([^()\n]*(?:\(\w+\))?)\)`, `$1 + 1)`},
 	},
 	source.Go: {
 		{`(\w+) / (\w+)`, `($1 + $2 - 1) / $2`}, {`float64\((\w+) ?/ ?(\w+|len\(\w+\))\)`, `float64($1) / float64($2)`},
 		{`(?m)^func \((\w+) (\w+)\)`, `func ($1 *$2)`}, {`(?m)^(\t\t+\w+) := `, `$1 = `},
-		{`\bTrimRight\(`, `TrimSuffix(`}, {`\bTrimLeft\(`, `TrimPrefix(`}, {`\.Index\(`, `.LastIndex(`}, {`\bbreak\b`, `continue`},
+		{`\bTrimRight\(`, `TrimSuffix(`}, {`\bTrimLeft\(`, `TrimPrefix(`}, {`\.Index\(`, `.LastIndex(`}, {`\breturn (.* - .*)`, `return max(0, $1)`}, {`\bbreak\b`, `continue`},
 	},
 }
 

@@ -106,6 +106,18 @@ func (l List) Titles() int {
 	return max(slices.IndexFunc(l.Entries, func(b Block) bool { return b.Start >= l.Head.End && !tableRule(b.Lines()[0]) }), 0)
 }
 
+// Sampled shows a long table in code by its first entry, which gives away its fields. It is "" for any other block.
+func (b Block) Sampled() string {
+	if b.Name != "" || !b.File.IsCode() || !Assignment().MatchString(b.Lines()[0]) {
+		return ""
+	}
+	entries, whole := entriesUnder(b.File, b.Start), b.File.Statement(b.Start)
+	if len(entries) == 0 || len(whole.Lines()) <= longestBlock/2 {
+		return ""
+	}
+	return b.Lines()[0] + "\n" + entries[0].Text() + b.File.Line(whole.End-1).Text()
+}
+
 // Examples are the last entries, as many as make a few lines.
 func (l List) Examples() Block {
 	const mostLines = 4

@@ -25,8 +25,11 @@ var (
 	settingLine = words.Pattern(`^(\s*(?:- )?(?:(?:export )?(?:const|let|var|export|ENV) )?["']?([A-Za-z_][\w.-]*)["']?(?:\s+[\w.]+)?\s*(?::=|==|=|:)\s*)` +
 		`([^\s#{(].*?)([,;]?(?:\s+(?:#|//) .*)?)$`)
 	// directive is the same for "listen 80;", and inlinePair finds the settings of an object that is written on one line.
-	directive    = words.Pattern(`^(\s*([A-Za-z_][\w.-]*)\s+)([^\s#{=][^{}]*?)(;?(?:\s+# .*)?)$`)
-	inlinePair   = words.Pattern(`["']?([A-Za-z_][\w.-]*)["']?: ?(-?\d[\d.]*|"[^"]*"|'[^']*'|\[[^\[\]{}]*\]|(?i:true|false))(?:,| ?\})`)
+	directive  = words.Pattern(`^(\s*([A-Za-z_][\w.-]*)\s+)([^\s#{=][^{}]*?)(;?(?:\s+# .*)?)$`)
+	inlinePair = words.Pattern(`["']?([A-Za-z_][\w.-]*)["']?: ?(-?\d[\d.]*|"[^"]*"|'[^']*'|\[[^\[\]{}]*\]|(?i:true|false))(?:,| ?\})`)
+	// raises and lowers tell a maximum from a minimum.
+	raises       = words.Matcher(`(?i)\b(max\w*|allow|up to|at most|cap|limit)\b`)
+	lowers       = words.Matcher(`(?i)\b(min|minimum|at least|floor)\b`)
 	namesObject  = words.Set(`name id Name ID`)
 	literalValue = words.Matcher(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// Opposites maps each truth value to the other.
@@ -129,6 +132,9 @@ func Rate(r words.Spoken, s Setting) float64 {
 	score := float64(2*said-unsaid+2*around) + float64(named)/2 + 1
 	if quoted {
 		score += 2
+	}
+	if key := words.Stems(s.Key); key["max"] && raises(r.Text) || key["min"] && lowers(r.Text) {
+		score += 0.5
 	}
 	if words.Has(r.Text, s.Key) && words.CodeLike(s.Key) {
 		score += 3

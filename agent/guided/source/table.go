@@ -32,10 +32,7 @@ func (b Block) Labelled(question string) string {
 		if tableRule(f.Lines[i]) || !words.HoldsAny(words.Stems(f.Lines[i]), asked) {
 			continue
 		}
-		for j := range values {
-			values[j] = columns[j] + ": " + values[j]
-		}
-		rows = append(rows, strings.Join(values, ", "))
+		rows = append(rows, labelled(columns, values).String())
 	}
 	if len(rows) > mostRows {
 		return ""
