@@ -167,12 +167,6 @@ func CaseArguments(excerpts []Excerpt, question, function, opening string) []cha
 	return begun("", excerptsText(excerpts)+question+"\n\nWrite the arguments of "+function+" for this case, as one line of JSON.", "```json\n"+opening)
 }
 
-// SampleArguments asks for arguments that show how a new function behaves.
-func SampleArguments(excerpts []Excerpt, request, function, opening string) []chat.Message {
-	return begun("", excerptsText(excerpts)+request+"\n\nMake up short, realistic arguments for a test of "+function+
-		", as one line of JSON. A list has five items, in no order.", "```json\n"+opening)
-}
-
 // Missing puts a compiler's complaint as an order. Without an owner, the name is a function's.
 func Missing(name, owner string) string {
 	if owner == "" {

@@ -51,9 +51,6 @@ func (s *solver) edit(st step, f *source.File) error {
 	if err := s.settle(g); err != nil || !adds || s.failed {
 		return err
 	}
-	if err := s.secondOpinion(g, name); err != nil {
-		return err
-	}
 	return s.addNext(st, f.Path, name)
 }
 

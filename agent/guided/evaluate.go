@@ -8,8 +8,6 @@ import (
 
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
-	"heddle/internal/chat"
-	"heddle/prompt"
 )
 
 // trial is a call of a function, and what it should return if that is known.
@@ -71,27 +69,4 @@ func inLanguage(literal string, spelling *strings.Replacer) string {
 		return literal
 	}
 	return spelling.Replace(literal)
-}
-
-// askArguments has the model give the arguments for a call of a function, in answer to a question that opens them as JSON.
-func (s *solver) askArguments(function source.Block, question func(opening string) []chat.Message) (arguments string, ok bool, err error) {
-	const longestArguments = 70
-	parameters, ok := function.Parameters()
-	if len(parameters) == 0 {
-		return "", ok, nil
-	}
-	opening := `{"` + parameters[0].Name + `":`
-	text, _, err := s.ask(Question{Messages: question(opening), Stop: []string{"\n"}, Tokens: longestArguments})
-	arguments, ok = source.Arguments(function.File.Language(), parameters, opening+text)
-	return arguments, ok && err == nil, err
-}
-
-// shapes shows the types and tables that a function's arguments have to fit.
-func (s *solver) shapes(function source.Block, text string) (excerpts []prompt.Excerpt) {
-	for _, used := range s.definitionsUsedBy(function) {
-		if len(excerpts) < mostPlaces-1 && (used.Name == "" || strings.Contains(used.Head(), "struct")) && !used.OnlyImports() {
-			excerpts = append(excerpts, s.excerpt(s.within(used, text, smallFile/2)))
-		}
-	}
-	return excerpts
 }

@@ -17,7 +17,7 @@ var (
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
 	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords = words.Set(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
-		product project word text string occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
+		product project word text string his her occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 )
 
 var (
@@ -63,6 +63,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
+	verb := object
 	for object >= 0 && object < len(tokens) && ordinary(tokens[object]) {
 		object++
 	}
@@ -80,6 +81,9 @@ func (s *solver) renamed(text string) (old, replacement string) {
 			score := prominence(tokens, j, object) + distinction(tokens[i])
 			if joined {
 				score++
+			}
+			if i < verb { // "I misread exp as Math.exp. Rename it to chance"
+				score /= 2
 			}
 			if score > best {
 				old, replacement, best = from, to, score
@@ -131,7 +135,7 @@ func prominence(tokens []string, at, object int) int {
 		score += 3
 	case at+2 < len(tokens) && memberKind(tokens[at+1]) && tokens[at+2] == "of":
 		score += 3
-	case at > 0 && slices.Contains([]string{"in", "of", "on"}, tokens[at-1]):
+	case at > 0 && slices.Contains([]string{"in", "of", "on", "with"}, tokens[at-1]):
 		score--
 	}
 	return score

@@ -48,11 +48,7 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 		return s.move(s.project.lookUp(old), replacement)
 	}
 	s.project.lookFor(old)
-	files := s.project.searchable()
-	if named := s.open(slices.DeleteFunc(slices.Clone(st.files), func(name string) bool { return path.Base(name) == old || path.Base(name) == replacement })); len(named) > 0 &&
-		!everywhere(st.text) && (words.Has(st.text, "only") || !slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) })) {
-		files = named
-	}
+	files := s.reach(st, old, replacement)
 	if scope, local := scopeOf(st.text, old, files); local {
 		renamed := amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil)
 		if err := s.write(scope.File.Path, scope.Replaced(source.Split(renamed))); err != nil || scope.File.Language() != source.Python {
@@ -76,7 +72,22 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 	return s.replaceIn(files, change, old, replacement)
 }
 
+// reach lists the files that a renaming is for: those that the step names, unless it says more or the name is shared with others.
+func (s *solver) reach(st step, old, replacement string) []*source.File {
+	named := s.open(slices.DeleteFunc(slices.Clone(st.files), func(name string) bool { return path.Base(name) == old || path.Base(name) == replacement }))
+	if len(named) == 0 || everywhere(st.text) {
+		return s.project.searchable()
+	}
+	shared := slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) }) ||
+		!named[0].IsCode() && namesKind(st.text) && s.project.defines(old) // "rename the class, README included"
+	if shared && !words.Has(st.text, "only") {
+		return s.project.searchable()
+	}
+	return named
+}
+
 var (
+	namesKind  = words.Matcher(`(?i)\b(function|method|class|type|struct|constant|code)\b`)
 	replacesIn = words.Matcher(`(?i)\breplace\b.*\bin\b`)
 	aParameter = words.Matcher(`(?i)\b(param\w*|arg\w*)\b`)
 	inFunction = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,7 +51,8 @@ func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 		}
 		if f.IsProse() { // what it copied from the example is not news
 			lines = slices.DeleteFunc(lines, func(line string) bool {
-				_, unsaid := words.Listen(st.text).Covers(line)
+				label, value, _ := strings.Cut(line, ": ")
+				_, unsaid := words.Listen(st.text).Covers(cmp.Or(value, label))
 				return unsaid > 0 && line[0] != '#' && slices.Contains(f.Lines, line)
 			})
 			lines = amend.WithoutInventions(lines, st.text)

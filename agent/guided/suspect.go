@@ -94,7 +94,8 @@ func (s *solver) weighed(st step, c clues) []source.Hit {
 			}
 		}
 		if h.Name != "" && words.Has(c.test, h.Name+"(") { // the test that the model is shown must be about the code that it is shown
-			hits[i].Score += top
+			// Its first calls mostly set the scene.
+			hits[i].Score += top * (1 + float64(strings.LastIndex(c.test, h.Name+"("))/float64(len(c.test)))
 		}
 		if h.Name == "__init__" || h.Name == "constructor" {
 			if _, made := source.Owner(h.File, c.test); made {

@@ -9,7 +9,6 @@ import (
 	"heddle/agent/guided/amend"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
-	"heddle/internal/chat"
 	"heddle/prompt"
 )
 
@@ -30,13 +29,9 @@ func (s *solver) evaluate(question string, matches []source.Block) (result strin
 	if !found || !givesCase(source.WithoutNames(question, []*source.File{b.File})) || !s.pure(b) {
 		return "", nil
 	}
-	excerpts := append(s.shapes(b, question), s.excerpt(s.within(b, question, smallFile)))
-	arguments, ok, err := s.askArguments(b, func(opening string) []chat.Message { return prompt.CaseArguments(excerpts, question, b.Name, opening) })
-	if !ok || !drawnFrom(question, arguments) {
+	arguments, ok, err := s.argumentsFor(b, question)
+	if !ok {
 		return "", err
-	}
-	if parameters, _ := b.Parameters(); len(parameters) == 1 && words.Number(arguments) {
-		arguments = cmp.Or(amend.Converted(parameters[0].Name, question), arguments) // 25 kg, for grams
 	}
 	if err := s.read(b); err != nil {
 		return "", err
@@ -60,6 +55,31 @@ var (
 	nonsense = words.Matcher(`\bNaN\b|\bundefined\b|\[Circular|\[object `)
 	verdict  = words.Matcher(`^(PASS$|ok\s)`)
 )
+
+// argumentsFor has the model put a question's case as the arguments of a function, with the types and tables that they must fit in sight.
+func (s *solver) argumentsFor(function source.Block, question string) (arguments string, ok bool, err error) {
+	const longestArguments = 70
+	parameters := function.Parameters()
+	if len(parameters) == 0 {
+		return "", false, nil
+	}
+	var excerpts []prompt.Excerpt
+	for _, used := range s.definitionsUsedBy(function) {
+		if len(excerpts) < mostPlaces-1 && (used.Name == "" || strings.Contains(used.Head(), "struct")) && !used.OnlyImports() {
+			excerpts = append(excerpts, s.excerpt(s.within(used, question, smallFile/2)))
+		}
+	}
+	excerpts = append(excerpts, s.excerpt(s.within(function, question, smallFile)))
+	opening := `{"` + parameters[0].Name + `":`
+	text, _, err := s.ask(Question{Messages: prompt.CaseArguments(excerpts, question, function.Name, opening), Stop: []string{"\n"}, Tokens: longestArguments})
+	if arguments, ok = source.Arguments(function.File.Language(), parameters, opening+text); !ok || !drawnFrom(question, arguments) {
+		return "", false, err
+	}
+	if len(parameters) == 1 && words.Number(arguments) {
+		arguments = cmp.Or(amend.Converted(parameters[0].Name, question), arguments) // 25 kg, for grams
+	}
+	return arguments, err == nil, err
+}
 
 // printed is what an evaluation printed, on one line.
 func printed(output string) string {

@@ -19,10 +19,12 @@ var slips = [][2]string{
 	{"1", "0"}, {"0", "1"}, {" * ", " / "}, {" / ", " * "}, {" * ", " + "}, {" + ", " * "}, {" // ", " / "}, {" = ", " += "},
 }
 
+var discardedResult = [2]string{`(?m)^([ \t]+)(\w+)(\.(?:lower|upper|strip|trim|replace|to[A-Z])\w*\(.*\);?)$`, `$1$2 = $2$3`}
+
 // pitfalls are the idioms that each language is known to trip people with, as a pattern and what was meant.
 var pitfalls = map[string][][2]string{
 	source.JavaScript: {
-		{`\.sort\(\)`, `.sort((a, b) => a - b)`}, {` \|\| `, ` ?? `}, {`\.replace\((['"])`, `.replaceAll($1`},
+		discardedResult, {`\.sort\(\)`, `.sort((a, b) => a - b)`}, {` \|\| `, ` ?? `}, {`\.replace\((['"])`, `.replaceAll($1`},
 		{`(\(/[^/\n]+/),`, `${1}g,`}, {`(/[^/\s][^/\n]*/)\.(test|exec)`, `${1}i.$2`}, {`(['"] \+ )(\w+ [-+] \d+)`, `$1($2)`},
 		{`(for \((?:const|let) \w+) in `, `$1 of `}, {`\bMath\.floor\b`, `Math.ceil`}, {`\bMath\.(floor|trunc|ceil)\b`, `Math.round`},
 		{`\b(\w+)\.(sort|reverse)\(`, `[...$1].$2(`}, {`\bMath\.abs\(`, `Math.max(0, `}, {`\breturn (.* - .*);`, `return Math.max(0, $1);`},
@@ -30,7 +32,7 @@ var pitfalls = map[string][][2]string{
 	},
 	source.Python: {
 		{`(\w+)=(\[\]|\{\})(.*:\n(?:\s*""".*"""\n)?)([ \t]+)`, "$1=None$3${4}if $1 is None:\n$4    $1 = $2\n$4"},
-		{`(\w+) // (\w+)`, `($1 + $2 - 1) // $2`}, {`\* \((\w+ // \w+)\)`, `* $1`}, {`\bint\(`, `round(`},
+		{`(\w+) // (\w+)`, `($1 + $2 - 1) // $2`}, {`\* \((\w+ // \w+)\)`, `* $1`}, {`\bint\(`, `round(`}, discardedResult,
 		{`(sorted\(.*)\)`, `$1, reverse=True)`}, {`, reverse=True`, ``}, {`\.split\(" "\)`, `.split()`},
 		{`\.rstrip\((["'])`, `.removesuffix($1`}, {`\.lstrip\((["'])`, `.removeprefix($1`}, {`\breturn (.* - .*)`, `return max(0, $1)`}, {`\bbreak\b`, `continue`}, {`(range\([^()\n]*(?:\(\w+\))?)\)`, `$1 + 1)`},
 	},
@@ -83,7 +85,7 @@ var (
 // withUnusedName puts a parameter or variable that a function never uses in the place of one that it uses several times.
 func withUnusedName(function source.Block, inText func(int) bool) (bodies []string) {
 	body := function.Text()
-	parameters, _ := function.Parameters()
+	parameters := function.Parameters()
 	var locals []string
 	for _, parameter := range parameters {
 		locals = append(locals, parameter.Name)
@@ -107,7 +109,7 @@ func withUnusedName(function source.Block, inText func(int) bool) (bodies []stri
 // withParameterShifted is for counting from 0 where people count from 1, and the reverse.
 func withParameterShifted(function source.Block, inText func(int) bool) (bodies []string) {
 	body := function.Text()
-	parameters, _ := function.Parameters()
+	parameters := function.Parameters()
 	for _, parameter := range parameters {
 		for _, at := range words.Indexes(body, parameter.Name) {
 			isOperand := operator(body[max(at-2, 0):at]) || operator(body[at+len(parameter.Name):min(at+len(parameter.Name)+2, len(body))])
@@ -142,25 +144,4 @@ func textsWith(b source.Block, bodies []string) []string {
 		texts = append(texts, b.Replaced(source.Split(body)))
 	}
 	return texts
-}
-
-var returnsLiteral = words.Pattern(`(?m)\breturn (\d\d[\d.]*|"[^"\n{]+"|'[^'\n{]+'|\[[\d"'][^\]\n]*\]);?$`)
-
-// HardCodes reports whether a fix would pass a test by ignoring a parameter, or by adding a return of the very value that is expected.
-func HardCodes(f *source.File, after, test string) bool {
-	before, fixed := f.Text, source.New(f.Path, after)
-	for _, b := range f.Blocks() {
-		parameters, _ := b.Parameters()
-		now, _ := fixed.Definition(b.Name)
-		if b.Name != "" && now.Name != "" && slices.ContainsFunc(parameters, func(p source.Parameter) bool {
-			return len(words.Indexes(b.Text(), p.Name)) > 1 && len(words.Indexes(now.Text(), p.Name)) == 1
-		}) {
-			return true
-		}
-	}
-	returned := returnsLiteral().FindAllStringSubmatch(after, -1)
-	return len(returned) > len(returnsLiteral().FindAllString(before, -1)) && slices.ContainsFunc(returned, func(match []string) bool {
-		value := strings.Trim(match[1], `"'`)
-		return words.Has(test, value) && !words.Has(before, value)
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"heddle/agent/guided/words"
 )
@@ -182,97 +181,3 @@ func (f *File) Offers(name string) bool {
 	b, found := f.Definition(name)
 	return found && IndentOf(b.Lines()[0]) == "" && !receiver().MatchString(b.Text())
 }
-
-// ClassLine captures the name of a class, or of a Go type.
-var ClassLine = words.Pattern(`^(?:export )?(?:default )?class (\w+)|^type (\w+) `)
-
-// Owner finds the class that a new method belongs to. The block runs to the end of the class.
-func Owner(f *File, request string) (class Block, found bool) {
-	wantsMethod := words.Has(strings.ToLower(request), "method") || f.IsTest()
-	for i, line := range f.Lines {
-		match := ClassLine().FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		name := cmp.Or(match[1:]...)
-		named := words.Has(request, name) && (wantsMethod || f.Language() != Go && !words.Has(strings.ToLower(request), "function"))
-		if named || wantsMethod && !found {
-			end := i + 1
-			for end < len(f.Lines) && (Blank(f.Lines[end]) || IndentOf(f.Lines[end]) != "") {
-				end++
-			}
-			class, found = Block{File: f, Start: i, End: i + len(TrimBlank(f.Lines[i:end])), Name: name}, true
-		}
-	}
-	if f.Language() == Go && wantsMethod && !f.IsTest() && !words.Has(request, class.Name) { // the type may be in another file
-		for _, match := range receiver().FindAllStringSubmatch(f.Text, -1) {
-			if !found || words.Has(request, match[1]) {
-				class, found = Block{File: f, Name: match[1]}, true
-			}
-		}
-	}
-	return class, found
-}
-
-// OnlyMethods reports whether a Go file has functions, all of which are methods.
-func (f *File) OnlyMethods() bool {
-	methods := len(receiver().FindAllString(f.Text, -1))
-	return methods > 0 && methods == strings.Count(f.Text, "\nfunc ")
-}
-
-var receiver = words.Pattern(`(?m)^func \(\w+ \*?(\w+)\)`)
-
-// GetsClass reports whether a new name is a class's, by its capital and the company that it is to keep.
-func (f *File) GetsClass(name string) bool {
-	return f.Language() != Go && name != "" && unicode.IsUpper(rune(name[0])) && slices.ContainsFunc(f.Lines, ClassLine().MatchString)
-}
-
-// Headed returns the blocks of a file that begin with a heading.
-func (f *File) Headed() []Block {
-	if f.IsCode() {
-		return nil
-	}
-	return slices.DeleteFunc(f.Blocks(), func(b Block) bool { return !Heading(b.Lines()[0]) || !f.IsProse() && CommentLine(b.Lines()[0]) })
-}
-
-// SectionFor finds the section whose heading, with those above it, a request says most of. Without one it is the whole file, at 0.
-func (f *File) SectionFor(said words.Spoken) (section Block, score int) {
-	section = f.Whole()
-	var above [7]int // by level, what was said of the headings in force
-	for i, other := range f.Headed() {
-		title := other.Lines()[0]
-		level := min(len(title)-len(strings.TrimLeft(title, "#")), len(above)-1)
-		hits, misses := said.Covers(title)
-		if words.Has(said.Text, strings.Trim(title, "#[] ")) {
-			hits, misses = max(hits, 1), 0
-		}
-		if hits <= misses || i == 0 && f.IsProse() && level == 1 {
-			hits = 0
-		}
-		clear(above[level:])
-		above[level] = hits
-		total := 0
-		for _, hits := range above {
-			total += hits
-		}
-		if hits > 0 && total > score {
-			section, score = other, total
-		}
-	}
-	return section, score
-}
-
-// Sections returns the headed blocks, without a document's title and what comes before a changelog's first release.
-func (f *File) Sections() []Block {
-	sections := f.Headed()
-	if len(sections) > 1 && f.IsProse() {
-		sections = sections[1:]
-	}
-	if first := slices.IndexFunc(sections, func(b Block) bool { return Release(b.Lines()[0]) }); first > 0 {
-		sections = sections[first:]
-	}
-	return sections
-}
-
-// Release matches the heading of a version.
-var Release = words.Matcher(`^#+ \W*(?i:v|version )?\d+\.\d`)

@@ -20,23 +20,23 @@ type Parameter struct {
 
 var parameterParts = words.Pattern(`^\s*(\w+)(?: ([\w.*\[\]]+))?\s*(?::[^=]+)?(=.*)?$`)
 
-// Parameters reads them from the first line of a function. It fails on any that is more than a name, a type and a default.
-func (b Block) Parameters() (parameters []Parameter, ok bool) {
+// Parameters reads them from the first line of a function. It returns none if one is more than a name, a type and a default.
+func (b Block) Parameters() (parameters []Parameter) {
 	_, list, _ := strings.Cut(b.Head(), "(")
 	list, _, closed := strings.Cut(list, ")")
-	if !closed || Blank(list) {
-		return nil, closed
+	if !closed {
+		return nil
 	}
 	shared := "" // in Go, "a, b int" gives both the type
 	for _, part := range slices.Backward(strings.Split(list, ",")) {
 		m := parameterParts().FindStringSubmatch(part)
 		if m == nil {
-			return nil, false
+			return nil
 		}
 		shared = cmp.Or(m[2], shared)
 		parameters = slices.Insert(parameters, 0, Parameter{Name: m[1], Type: shared, Optional: m[3] != ""})
 	}
-	return parameters, true
+	return parameters
 }
 
 // Head is the line that begins a block's definition, or empty.

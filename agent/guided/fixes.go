@@ -1,0 +1,88 @@
+package guided
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"heddle/agent/guided/amend"
+	"heddle/agent/guided/source"
+	"heddle/agent/guided/words"
+)
+
+// fix is a file's new text, or the error that came instead.
+type fix struct {
+	file *source.File
+	text string
+	err  error
+	// drafted says that the model wrote it.
+	drafted bool
+}
+
+// fixesFor yields what to try. The reversal of common slips comes after the model's likeliest fix, since its later ones are slow and wilder.
+func (s *solver) fixesFor(suspects []source.Block, request, evidence string, failure *run) iter.Seq[fix] {
+	return func(yield func(fix) bool) {
+		attempts, written := map[source.Block]int{}, s.written
+		for try, place := range repairOrder {
+			suspect := suspects[place%len(suspects)]
+			if try > 0 && s.written-written >= draftTokens {
+				return
+			}
+			if attempts[suspect] == 0 && !yield(fix{file: suspect.File, text: s.mended(suspect, failure.output)}) {
+				return
+			}
+			text, err := s.rewriter(suspect, request, evidence)(attempts[suspect])
+			if attempts[suspect]++; !yield(fix{suspect.File, text, err, true}) {
+				return
+			}
+			if try == 0 && slices.ContainsFunc(s.slips(suspects, failure), func(slip fix) bool { return !yield(slip) }) {
+				return
+			}
+		}
+	}
+}
+
+// slips are the small changes worth trying blindly, where nobody has to approve them and the command is quick.
+func (s *solver) slips(suspects []source.Block, failure *run) []fix {
+	const mostSuspects, patience, quickest = 3, 15 * time.Second, time.Second / 8
+	if !s.Unattended || failure.command == "" || failure.took >= quickCheck {
+		return nil
+	}
+	var fixes []fix
+	tries := max(int(patience/max(failure.took, quickest)), 8*mostSuspects)
+	for i, suspect := range suspects[:min(len(suspects), mostSuspects)] {
+		texts := slices.Concat(amend.Echoes(suspect, s.clipOutput(source.Join(failure.telling()), failureTokens), s.dataAround(suspect)), amend.Mutants(suspect))
+		share := (tries - len(fixes)) / min(len(suspects)-i, 2) // half of what is left, so that the next gets its turn
+		for _, text := range texts[:min(len(texts), share)] {
+			fixes = append(fixes, fix{file: suspect.File, text: text})
+		}
+	}
+	return fixes
+}
+
+// dataAround is the text of the data files that share most words with a block, up to a bound.
+func (s *solver) dataAround(b source.Block) string {
+	const mostBytes = 32 << 10
+	var text strings.Builder
+	for _, f := range s.neighbours(b) {
+		if !f.IsCode() && f.Path != b.File.Path && text.Len()+len(f.Text) <= mostBytes {
+			text.WriteString(f.Text + "\n")
+		}
+	}
+	return text.String()
+}
+
+// mended makes the fixes that need no model: a missing or spare import, JSON's commas, a forgotten export, a misspelled path.
+func (s *solver) mended(suspect source.Block, output string) string {
+	f := suspect.File
+	if wrong, right := s.nearMiss(s.clipOutput(output, failureTokens)); wrong != "" && words.Has(suspect.Text(), wrong) {
+		return suspect.Replaced(source.Split(words.Replace(suspect.Text(), wrong, right)))
+	}
+	if match := notExported().FindStringSubmatch(output); match != nil && f.Language() == source.JavaScript {
+		if _, found := f.Definition(match[1] + match[2]); found {
+			return amend.Exported(f.Text, match[1]+match[2])
+		}
+	}
+	return amend.Tidied(f.Path, "", f.Text)
+}
