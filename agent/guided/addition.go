@@ -20,11 +20,11 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 		return "", f.IsTest() && slices.ContainsFunc(f.Blocks(), func(b source.Block) bool { return b.Name != "" })
 	}
 	name = english.RequestedName(st.text)
-	if match := english.AddsName().FindStringSubmatch(st.order); name == "" && match != nil && words.CodeLike(match[1]) && match[1] != strings.ToUpper(match[1]) &&
-		!notAFunction(st.order) {
+	otherThing := notAFunction(st.order) && !words.Has(st.order, "helpers")
+	if match := english.AddsName().FindStringSubmatch(st.order); name == "" && match != nil && words.CodeLike(match[1]) && match[1] != strings.ToUpper(match[1]) && !otherThing {
 		name = match[1]
 	}
-	if name == "" && wantsMore(st.text) && !notAFunction(st.order) {
+	if name == "" && wantsMore(st.text) && !otherThing {
 		name = s.unheardOf(st.text)
 	}
 	switch {

@@ -14,6 +14,7 @@ var (
 	connectives = words.Set(`becomes becoming become to with into as called named be now -> => → it`)
 	arrows      = words.Set(`-> => →`)
 	renameVerbs = words.Set(`rename renamed replace change call`)
+	namesIt     = words.Set(`rename call name make spell`)
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
 	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords = words.Set(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
@@ -70,7 +71,10 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	best := 0
 	for i := 1; i < len(tokens); i++ {
 		to, joined := words.Unquoted(tokens[i]), connectives(strings.ToLower(tokens[i-1]))
-		if ordinary(tokens[i]) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !words.CodeLike(to) && i < len(tokens)-1) {
+		if tokens[i-1] == "it" { // "call it x", and not "wherever it appears"
+			joined = i > 1 && namesIt(strings.ToLower(tokens[i-2]))
+		}
+		if ordinary(tokens[i]) || endsAName(to) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !words.CodeLike(to) && i < len(tokens)-1) {
 			continue
 		}
 		for j := i - 1; j >= 0; j-- {

@@ -107,7 +107,7 @@ func clausesIn(sentence string) []Clause {
 		switch {
 		case excludes(next.Joint, sentence[span[1]:]):
 			next.Kind = Forbidding
-		case exclusion(next.Joint), current.Kind == Asking && asksHow(plain):
+		case exclusion(next.Joint), strings.HasPrefix(after, ".") && !anotherFile(after), current.Kind == Asking && asksHow(plain):
 			continue
 		case anotherFile(after) && Creates(current.Text+before) && (word != "" || endsInFile(before)):
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing

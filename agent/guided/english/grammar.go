@@ -66,7 +66,7 @@ var openings = []struct {
 	{StartsWith(askPhrases), Asking},
 	{StartsWith(changePhrases), Changing},
 	{MayOrderChange, Wishing},
-	{StartsWith(`don['’]?t|do not|never (?:touch|change|edit|modify|run|delete|remove)|leave|keep|no need|without`), Forbidding},
+	{StartsWith(`don['’]?t|do not|never (?:touch|change|edit|modify|run|delete|remove)|leave|keep|no need|without|hands off`), Forbidding},
 	{StartsWith(changeVerbs), Changing},
 	{StartsWith(runVerbs), Running},
 	{StartsWith(askVerbs), Asking},
