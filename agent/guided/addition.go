@@ -93,14 +93,16 @@ var (
 )
 
 // anotherName captures the function that is listed after another, by its name right after that one's or by its signature.
-var anotherName = words.Pattern("^`?(?:\\([^()]*\\))?`?(?:,| and|, and) `?(\\w*[a-z][A-Z_]\\w*)|(?:, and|;|[.:]|\\band an?) (?:function |method )?`?(\\w{4,})\\(")
+var anotherName = words.Pattern("^`?(?:\\([^()]*\\))?`?(?:,| and|, and) `?(\\w*[a-z][A-Z_]\\w*)|(?:, and|\\band an?|\\b(?:add|function|method)) `?(\\w{4,})\\(")
+
+var noFunction = words.Matcher(`(?i)(error|exception|case)$`)
 
 // addNext adds the function that a step lists after the one just added, if the project still lacks it.
 func (s *solver) addNext(st step, file, added string) error {
 	_, rest, _ := strings.Cut(st.text, added)
 	for _, match := range anotherName().FindAllStringSubmatch(rest, -1) {
 		name := match[1] + match[2]
-		if f := s.project.file(file); f != nil && added != "" && !s.project.occurs(name) && !english.BuiltIn(name) {
+		if f := s.project.file(file); f != nil && added != "" && !s.project.occurs(name) && !english.BuiltIn(name) && !noFunction(name) {
 			if err := s.settle(&goal{path: file, before: f.Text, request: st.text, write: s.inserter(s.model(st, f, name), st, name)}); err != nil {
 				return err
 			}

@@ -24,7 +24,7 @@ var (
 // create has the model write a new file, with a neighbour or the files that the request draws on in sight.
 func (s *solver) create(st step, name string) error {
 	f := source.New(name, "")
-	if last := s.lastRun(); last != nil && !f.IsCode() && savesOutput(st.order) {
+	if last := s.lastRun(); last != nil && (!last.failed || english.AboutTests(last.command) || checkerName(last.command)) && !f.IsCode() && savesOutput(st.order) {
 		return s.write(name, last.output+"\n")
 	}
 	if said := words.Quotes(st.text); len(said) > 0 && !f.IsCode() && dictation(st.text) {
@@ -44,7 +44,8 @@ func (s *solver) create(st step, name string) error {
 		}
 		excerpts = append(excerpts, shown)
 	}
-	start := s.beginning(f, st.text)
+	brief := amend.Brief(f, english.RequestedName(st.text), st.text)
+	start := s.beginning(f, st.text, brief)
 	request, tokens := st.wording(f), s.Room
 	if !f.IsCode() && f.Language() != source.Markdown && f.Language() != "html" && len(excerpts) == 0 {
 		tokens /= 3 // lists and settings are where a tiny model runs on
@@ -57,7 +58,7 @@ func (s *solver) create(st step, name string) error {
 		if text == "" {
 			return "", err
 		}
-		return s.finished(source.New(name, text), st.text), nil
+		return s.finished(source.New(name, strings.TrimLeft(strings.Replace(text, brief, "", 1), "\n")), st.text), nil
 	}})
 }
 
@@ -68,23 +69,23 @@ var readsArguments = words.Matcher("(?i)\\barguments?\\b|`(node|python3?) [^\\s`
 var definesType = words.Matcher(`(?i)\b(class|struct|type|interface|method)\b`)
 
 // beginning starts a new file for the model: with its package, and the signature if it is to hold one function.
-func (s *solver) beginning(f *source.File, request string) string {
+func (s *solver) beginning(f *source.File, request, brief string) string {
 	start, function := "", english.RequestedName(request)
 	if f.Language() == source.Go {
 		start = "package " + s.packageFor(f.Path, request) + "\n"
 	}
 	if wantsProgram(request) && readsArguments(request) && function == "" {
-		return start + argumentLine[f.Language()]
+		return brief + start + argumentLine[f.Language()]
 	}
 	class := s.typeIn(request)
 	method := f.Language() == source.Go && class.Name != "" && words.Has(request, "method")
 	if !f.IsCode() || f.IsTest() || function == "" || !method && (s.project.occurs(function+"(") || wantsProgram(request) || definesType(request)) {
-		return start
+		return brief + start
 	}
 	if method {
 		f = class.File
 	}
-	return strings.TrimLeft(start+"\n"+amend.Opening(f, function, class, method)+amend.Parameters(f, function, request, false), "\n")
+	return strings.TrimLeft(start+"\n"+brief+amend.Opening(f, function, class, method)+amend.Parameters(f, function, request, false), "\n")
 }
 
 // typeIn finds a class or type of the project that a request names.
@@ -115,7 +116,8 @@ func (s *solver) packageFor(name, request string) string {
 }
 
 var (
-	alphabetical  = words.Matcher(`(?i)\balphabeti`)
+	alphabetical  = words.Matcher(`(?i)\balphabetical(ly\b| order\b|[,.]|\s*$)`)
+	notPlainList  = words.Matcher(`(?i)\b(reverse|title|heading|header|explain\w*|by)\b`)
 	asksModern    = words.Matcher(`(?i)\b(es ?modules?|esm|export (function|default|const)|default export)\b`)
 	exportKeyword = words.Pattern(`(?m)^export (?:default )?(function|const|class|async)\b`)
 )
@@ -128,7 +130,7 @@ func (s *solver) finished(f *source.File, request string) string {
 			return strings.TrimRight(main.Replaced(nil), "\n") + "\n"
 		}
 	}
-	if f.Language() == source.Text && alphabetical(request) {
+	if f.Language() == source.Text && alphabetical(request) && !notPlainList(strings.ReplaceAll(request, "no header", "")) {
 		return cmp.Or(amend.Sorted(f), f.Text)
 	}
 	if f.Language() == source.Markdown {
@@ -151,7 +153,10 @@ func (s *solver) finished(f *source.File, request string) string {
 		return f.Text
 	}
 	text := source.Join(f.Lines[:end])
-	modern := path.Ext(f.Path) != ".js" && path.Ext(f.Path) != ".cjs" || strings.Contains(s.textOf("package.json"), `"module"`) || asksModern(request)
+	modern := path.Ext(f.Path) != ".js" && path.Ext(f.Path) != ".cjs" || strings.Contains(s.textOf("package.json"), `"module"`) || asksModern(request) ||
+		slices.ContainsFunc(s.open(s.project.filesIn(path.Dir(f.Path))), func(other *source.File) bool {
+			return other.Path != f.Path && path.Ext(other.Path) == ".js" && exportKeyword().MatchString(other.Text)
+		})
 	if !modern && !strings.Contains(text, "import ") {
 		text = exportKeyword().ReplaceAllString(text, "$1")
 	}

@@ -471,6 +471,7 @@ func TestWhatIsNotOrderedIsNotDone(t *testing.T) {
 		"Delete old.py and deploy.sh. Keep deploy.sh though.":                 "",
 		"Delete config.json":                                                  "",
 		"Rename config.json to app.json":                                      "",
+		"Run `make test`, then the deploy script is my job":                   "make test",
 		"Run the linter":                                                      "",
 		`getUser replaces one: "a b" becomes "a_b c". It should replace all.`: "",
 		"Pass userName to getUser":                                            "",

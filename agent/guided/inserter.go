@@ -63,13 +63,14 @@ func (s *solver) inserter(example source.Block, st step, name string) drafter {
 			break
 		}
 	}
+	brief := amend.Brief(f, name, st.text)
 	return func(attempt int) (string, error) {
-		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), strings.TrimSpace(amend.Opening(f, name, class, method)+amend.Parameters(f, name, st.text, method)))
+		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), brief+strings.TrimSpace(amend.Opening(f, name, class, method)+amend.Parameters(f, name, st.text, method)))
 		text, err := s.fenced(messages, longestDefinition, attempt)
 		if text == "" {
 			return "", err
 		}
-		return amend.Insert(f, class, source.New(f.Path, text), name, st.text), nil
+		return amend.Insert(f, class, source.New(f.Path, strings.TrimPrefix(text, brief)), name, st.text), nil
 	}
 }
 

@@ -25,6 +25,23 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 		"a reason is no value": {
 			"Set timeout_seconds to 45, a minute is too long", files{"a.ini": "timeout_seconds = 300\n"}, files{"a.ini": "timeout_seconds = 45\n"}, []string{"45"},
 		},
+		"a number that is more than its digits is the model's": {
+			"Set the timeout to forty-five seconds", files{"a.ini": "timeout_seconds = 30\n"}, files{"a.ini": "timeout_seconds = 45\n"}, []string{"45"},
+		},
+		"a step up is no new value": {
+			"Raise the timeout 10 seconds", files{"a.ini": "timeout_seconds = 30\n"}, files{"a.ini": "timeout_seconds = 40\n"}, []string{"40"},
+		},
+		"too means that file": {`Replace "colour" with "color" in a.txt too`, files{"a.txt": "colour\n", "b.txt": "colour\n"}, files{"a.txt": "color\n"}, nil},
+		"the newest row goes under the table's rule": {
+			"Add a row for Bo to a.md, newest first", files{"a.md": "| name |\n|---|\n| Al |\n"}, files{"a.md": "| name |\n|---|\n| Bo |\n| Al |\n"}, []string{"| Bo |"},
+		},
+		"a new list is not sorted against its order": {
+			"Create a.txt with ann and bob in reverse alphabetical order", files{}, files{"a.txt": "bob\nann\n"}, []string{"bob\nann"},
+		},
+		"a function that is only mentioned is not added": {
+			"Add a slug(text) function to a.py; unidecode(text) does the accents", files{"a.py": "X = 1\n"},
+			files{"a.py": "X = 1\n\n\ndef slug(text):\n    return text\n"}, []string{":\n    return text"},
+		},
 		"a list keeps its items": {
 			`Also allow "-" in separators`, files{"a.toml": `separators = [",", ";"]` + "\n"}, files{"a.toml": `separators = [",", ";", "-"]` + "\n"}, []string{`["-"]`},
 		},
@@ -52,8 +69,8 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 			files{"a.py": "def grand():\n    pass\n", "b.py": "grand()\n"}, []string{`"change"`, "def grand():\n    pass"},
 		},
 		"a parameter takes its keyword arguments along": {
-			"Rename the pct parameter of mix to share, callers too", files{"a.py": "def mix(pct):\n    return pct\n", "b.py": "mix(pct=1)\ncut(pct=2)\n"},
-			files{"a.py": "def mix(share):\n    return share\n", "b.py": "mix(share=1)\ncut(pct=2)\n"}, nil,
+			"Rename the pct parameter of mix to share, callers too", files{"a.py": "def mix(pct):\n    return pct\n", "b.py": "from a import mix\nmix(pct=1)\nother.mix(pct=2)\n"},
+			files{"a.py": "def mix(share):\n    return share\n", "b.py": "from a import mix\nmix(share=1)\nother.mix(pct=2)\n"}, nil,
 		},
 		"replacing, in a new function's description, renames nothing": {
 			"Add a function mask_all(x) to the survey code in a.py: keep the first, and replace the rest", files{"a.py": "survey = 1\n"},
@@ -142,6 +159,7 @@ func TestOnlyCodeThatReachesNothingIsCalledForAnAnswer(t *testing.T) {
 		"an import's import":   {files{"p/a.py": "import rates\n\n" + python, "rates.py": "import os\n", "p/rates.py": "RATE = 1\n"}, false},
 		"a package's start":    {files{"p/a.py": python, "p/__init__.py": "import shutil\n"}, false},
 		"a loop on loading":    {files{"a.py": python + "\n\nwhile True:\n    pass\n"}, false},
+		"a call on loading":    {files{"a.py": python + "\n\nserve()\n"}, false},
 		"a calm Go package":    {files{"go.mod": "", "a.go": goFee, "b.go": "package p\n\nimport \"os\"\n\nfunc b() { os.Exit(1) }\n"}, true},
 		"a Go variable's call": {files{"go.mod": "", "a.go": goFee, "b.go": "package p\n\nvar (\n\tout, _ = os.Create(\"x\")\n)\n"}, false},
 		"a Go import's start":  {files{"go.mod": "", "a.go": goFee, "b.go": "package p\n\nimport _ \"p/migrate\"\n"}, false},
@@ -166,6 +184,17 @@ func TestATablesExtremesAreFoundForTheModel(t *testing.T) {
 	host := &fakeHost{files: files{"huts.csv": "name,beds\nAsh,9\nElm,46\nFir,14\nOak,100\nYew,30\n"}}
 	if got := host.solve(t, "Which of the huts has the fewest beds?").Question; !strings.Contains(got, "Lowest beds: name: Ash, beds: 9") || strings.Contains(got, "Oak") {
 		t.Error(got)
+	}
+	if got := host.solve(t, "Which of the huts is the biggest, Ash or Elm?").Question; strings.Contains(got, "Highest") {
+		t.Error(got)
+	}
+}
+
+func TestNewCodeIsBriefedJustAboveItsSignature(t *testing.T) {
+	host := &fakeHost{files: files{}, replies: []string{":\n    return n / 2"}}
+	host.solve(t, "Create a.py with half(n), which divides by two")
+	if begun := host.asked[0].Messages[2].Text; !strings.HasSuffix(begun, "# half(n), which divides by two\ndef half(n)") || host.files["a.py"] != "def half(n):\n    return n / 2\n" {
+		t.Errorf("%q led to %q", begun, host.files)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 	"heddle/internal/chat"
 )
 
-var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other|as well|too|also|including)\b`)
+var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
@@ -51,10 +51,13 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 	files := s.reach(st, old, replacement)
 	if scope, local := scopeOf(st.text, old, files); local {
 		renamed := amend.RenameSymbol(source.New(scope.File.Path, scope.Text()), scope.File.Language(), old, replacement, nil)
-		if err := s.write(scope.File.Path, scope.Replaced(source.Split(renamed))); err != nil || scope.File.Language() != source.Python {
+		if err := s.write(scope.File.Path, scope.Replaced(source.Split(renamed))); err != nil || scope.File.Language() != source.Python || !words.Has(scope.Head(), old) {
 			return err
 		}
-		return s.replaceIn(s.project.searchable(), func(f *source.File) string { return amend.RenameKeyword(f.Text, scope.Name, old, replacement) }, old, replacement)
+		users := slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool {
+			return f.Path != scope.File.Path && !words.Has(f.Text, source.BareName(scope.File.Path))
+		})
+		return s.replaceIn(users, func(f *source.File) string { return amend.RenameKeyword(f.Text, scope, old, replacement) }, old, replacement)
 	}
 	change := func(f *source.File) string { return words.Replace(f.Text, old, replacement) }
 	if at := slices.IndexFunc(files, func(f *source.File) bool { return !f.IsTest() && source.Defines(f, old) }); at >= 0 {
@@ -87,7 +90,7 @@ func (s *solver) reach(st step, old, replacement string) []*source.File {
 }
 
 var (
-	namesKind  = words.Matcher(`(?i)\b(function|method|class|type|struct|constant|code)\b`)
+	namesKind  = words.Matcher(`(?i)\b(function|method|class|type|struct|constant|code|as well|too|also|including)\b`)
 	replacesIn = words.Matcher(`(?i)\breplace\b.*\bin\b`)
 	aParameter = words.Matcher(`(?i)\b(param\w*|arg\w*)\b`)
 	inFunction = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")

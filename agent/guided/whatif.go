@@ -110,12 +110,15 @@ func (s *solver) functionFor(question string, matches []source.Block) (source.Bl
 	return functions[max(slices.IndexFunc(functions, func(b source.Block) bool { return words.CodeLike("x"+b.Name) && words.Has(question, b.Name) }), 0)], true
 }
 
-var anyText = words.Pattern(`"\w`)
+var (
+	anyText = words.Pattern(`"\w`)
+	signed  = words.Pattern(`(?:\B-)?\d+`)
+)
 
 // drawnFrom reports whether a call has just the numbers of a question, or else one of its words or no text at all.
 func drawnFrom(question, arguments string) bool {
 	numbers := func(text string) []string {
-		found := digits().FindAllString(text, -1)
+		found := signed().FindAllString(text, -1)
 		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(found, func(number string) bool { return strings.Trim(number, "0") == "" }))))
 	}
 	invented := !strings.ContainsAny(question, "0123456789") && anyText().MatchString(arguments) && !words.HoldsAny(words.Stems(arguments), words.Keywords(question))

@@ -12,10 +12,13 @@ var returnsLiteral = words.Pattern(`(?m)\breturn (\d\d[\d.]*|"[^"\n{]+"|'[^'\n{]
 
 // HardCodes reports whether a fix would pass a test by ignoring a parameter, or by adding a return of the very value that is expected.
 func HardCodes(f *source.File, after, test string) bool {
-	before, fixed := f.Text, source.New(f.Path, after)
+	before, fixed := f.Text, map[string]source.Block{}
+	for _, b := range source.New(f.Path, after).Blocks() {
+		fixed[b.Head()] = b
+	}
 	for _, b := range f.Blocks() {
 		parameters := b.Parameters()
-		now, _ := fixed.Definition(b.Name)
+		now := fixed[b.Head()]
 		if b.Name != "" && now.Name != "" && slices.ContainsFunc(parameters, func(p source.Parameter) bool {
 			return len(words.Indexes(b.Text(), p.Name)) > 1 && len(words.Indexes(now.Text(), p.Name)) == 1
 		}) {

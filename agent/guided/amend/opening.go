@@ -78,3 +78,16 @@ func Signature(function *source.File) string {
 	}
 	return strings.TrimSuffix(source.Join(function.Lines[:end]), "\n")
 }
+
+// Brief repeats a request, from where it names the function, as a comment to stand just above the new code. A tiny model
+// heeds that far better than the request itself. It is not kept. A test gets none.
+func Brief(f *source.File, name, request string) string {
+	const fewestWords = 4
+	if !f.IsCode() || f.IsTest() || f.Language() == source.Shell {
+		return ""
+	}
+	if at := strings.Index(request, name); at > 0 && len(strings.Fields(request[at:])) >= fewestWords {
+		request = request[at:]
+	}
+	return commentMark[f.Language()] + " " + strings.Join(strings.Fields(request), " ") + "\n"
+}

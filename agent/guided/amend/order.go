@@ -11,8 +11,9 @@ import (
 )
 
 var (
-	asksOrder   = words.Matcher(`(?i)\b(alphabeti\w+|sorted|in (\w+ )?order|(proper|right) place)\b`)
-	newestFirst = words.Matcher(`(?i)\b(newest|latest)( \w+){0,2} (first|on top|at the top)\b`)
+	asksOrder = words.Matcher(`(?i)\b(alphabeti\w+|sorted|in (\w+ )?order|(proper|right) place)\b`)
+	// NewestFirst matches a request that says so.
+	NewestFirst = words.Matcher(`(?i)\b(newest|latest)( \w+){0,2} (first|on top|at the top)\b`)
 	sortable    = words.Pattern(`[\pL\pN][\pL\pN ]*`)
 )
 
@@ -31,7 +32,7 @@ func SortedPlace(entries []source.Block, entry, request string) (next source.Blo
 	const noAccident = 6
 	inOrder := len(entries) >= noAccident && slices.IsSortedFunc(entries, func(a, b source.Block) int { return cmp.Compare(sortKey(a.Text()), sortKey(b.Text())) })
 	if len(entries) >= noAccident && entry > entries[0].Lines()[0] && !english.Appends(request) &&
-		slices.IsSortedFunc(entries, func(a, b source.Block) int { return cmp.Compare(b.Lines()[0], a.Lines()[0]) }) || newestFirst(request) {
+		slices.IsSortedFunc(entries, func(a, b source.Block) int { return cmp.Compare(b.Lines()[0], a.Lines()[0]) }) || NewestFirst(request) {
 		return source.Block{File: entries[0].File, Start: entries[0].Start, End: entries[0].Start}, true
 	}
 	at := slices.IndexFunc(entries, func(b source.Block) bool {

@@ -22,7 +22,7 @@ func Rewritten(place source.Block, rewrite, request string) string {
 	lines = MatchIndent(Reindent(lines, CommonIndent(lines), ""), f)
 	merged := merge(place, Reindent(lines, "", CommonIndent(place.Lines())), request)
 	text := unasked(f, place.Replaced(merged), request)
-	if displaces(f, text, request) {
+	if displaces(f, text, request) || source.TableRules(text) < source.TableRules(f.Text) && !english.Removes(request) {
 		return ""
 	}
 	return text

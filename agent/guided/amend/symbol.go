@@ -43,8 +43,9 @@ func RenameSymbol(f *source.File, language, old, replacement string, libraries [
 	return out.String() + inCode(f.Text[from:])
 }
 
-// RenameKeyword renames a keyword argument in the calls of a Python function.
-func RenameKeyword(text, function, old, replacement string) string {
-	call := regexp.MustCompile(`(\b` + regexp.QuoteMeta(function) + `\((?:(?:[^()]|\([^()]*\))*?[,\s])??)` + regexp.QuoteMeta(old) + `=([^=])`)
+// RenameKeyword renames a keyword argument in the calls of a Python function, by its own name or its module's.
+func RenameKeyword(text string, function source.Block, old, replacement string) string {
+	callee := `(?:^|[^\w.]|\b` + regexp.QuoteMeta(source.BareName(function.File.Path)) + `\.)` + regexp.QuoteMeta(function.Name)
+	call := regexp.MustCompile(`(` + callee + `\((?:(?:[^()]|\([^()]*\))*?[,\s])??)` + regexp.QuoteMeta(old) + `=([^=])`)
 	return call.ReplaceAllString(text, "${1}"+replacement+"=$2")
 }

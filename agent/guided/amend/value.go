@@ -40,10 +40,12 @@ func unitOf(word string) (unit, bool) {
 }
 
 var (
-	quantity   = words.Pattern(`(\bfrom |\bof )?([$£€]?)\b(\d+(?:\.\d+)?|an?|one) ?([A-Za-z]*)`)
-	oldNumber  = words.Pattern(`\b(from|instead of|rather than) \W?[\d.]+`)
-	newNumber  = words.Pattern(`\b\d[\d.]*|\b(an?|one) (second|minute|hour|day|week)\b`)
-	listItem   = words.Pattern(`"(?:\\.|[^"\\])*"|'[^']*'|[^\s,\[\]"']+`)
+	quantity  = words.Pattern(`(\bfrom |\bof )?([$£€]?)\b(\d+(?:\.\d+)?|an?|one) ?([A-Za-z]*)`)
+	oldNumber = words.Pattern(`\b(from|instead of|rather than) \W?[\d.]+`)
+	newNumber = words.Pattern(`\b\d[\d.]*|\b(an?|one) (second|minute|hour|day|week)\b`)
+	listItem  = words.Pattern(`"(?:\\.|[^"\\])*"|'[^']*'|[^\s,\[\]"']+`)
+	// inexact matches a number that is more than its digits, or a step by which something goes up or down.
+	inexact    = words.Matcher(`(?i)\b(twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred|thousand|quarter)\b|(^|\s)[-.]\d|^\W*(raise|increase|lower|reduce|extend|cut|shorten)( [a-z_]*[^o\s\d])+ \d`)
 	relativeBy = words.Matcher(`(?i)\b(by|more|less|longer|shorter|extra|half)\b`)
 )
 
@@ -67,7 +69,7 @@ func Converted(name, order string) string {
 			}
 		}
 	}
-	if len(values) != 1 || relativeBy(order) {
+	if len(values) != 1 || relativeBy(order) || inexact(order) {
 		return ""
 	}
 	return values[0]

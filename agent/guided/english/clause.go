@@ -33,6 +33,8 @@ var (
 	Creates     = StartsWith(`create|write|make an?`)
 	anotherFile = words.Matcher(`^(an? |another |an empty )?(file )?(called |named )?([\w/-]+\.[a-z]+|[A-Z]{4,})( containing| with | that |:|,| and |\W*$)`)
 	endsInFile  = words.Matcher(`\w\.[a-z]+$`)
+	// aThing matches a phrase without a verb of its own: "the duplicate check on its result".
+	aThing      = words.Matcher(`^the( \S+)? (\w+\.\w+|script|check|checker|report|tool|tests?|program)( (on|with|for) .*|\W*$| and |, )`)
 	renames     = StartsWith(`rename`)
 	anotherPair = words.Matcher(`^((the|its) \w+ )?[^\s,]+ (to|->) [^\s,]+(\W*$|,| (and|in|everywhere|across|throughout)\b)`)
 
@@ -111,7 +113,7 @@ func clausesIn(sentence string) []Clause {
 			continue
 		case anotherFile(after) && Creates(current.Text+before) && (word != "" || endsInFile(before)):
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
-		case current.Kind == Running && strings.Contains(word, "then") && strings.HasPrefix(after, "the "):
+		case current.Kind == Running && strings.Contains(word, "then") && aThing(after):
 			next.Text, next.Joint, next.Kind = "Run ", ". ", Running
 		case anotherPair(after) && renames(current.Text+before):
 			next.Text, next.Joint, next.Kind = "Rename ", ". ", Changing

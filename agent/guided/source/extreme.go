@@ -13,7 +13,7 @@ var (
 	asksMost  = words.Matcher(`(?i)\b(most|highest|largest|biggest|longest|heaviest|tallest|greatest|slowest|dearest|deepest|strongest)\b`)
 	asksLeast = words.Matcher(`(?i)\b(least|lowest|smallest|shortest|lightest|fewest|cheapest|fastest|weakest)\b`)
 	// narrows matches a question about only some of the records.
-	narrows = words.Matcher(`(?i)\b(after|except|besides|apart|second|with|among|only|at (most|least))\b|\d`)
+	narrows = words.Matcher(`(?i)\b(after|except|besides|apart|second|with|among|only|total|sum|average|mean|overall|at (most|least))\b|\d`)
 )
 
 // record is a row of a table or an object in a list, as names and values.
@@ -27,7 +27,11 @@ func (f *File) Extremes(question string) string {
 		return ""
 	}
 	records := f.records()
-	if len(records) < fewest {
+	said := words.Listen(question)
+	picks := func(field [2]string) bool {
+		return len(field[1]) > 2 && words.Has(strings.ToLower(question), strings.ToLower(words.Unquoted(field[1])))
+	} // "on the red team"
+	if len(records) < fewest || slices.ContainsFunc(slices.Concat(records...), picks) {
 		return ""
 	}
 	word, sign := "Highest", 1.0
@@ -40,6 +44,9 @@ func (f *File) Extremes(question string) string {
 			return column >= len(r) || r[column][0] != field[0] || !words.Number(r[column][1])
 		}
 		if slices.ContainsFunc(records, unfit) || len(lines) == mostColumns {
+			if words.Number(field[1]) && said.Names(field[0]) {
+				return "" // the column that is asked about has gaps
+			}
 			continue
 		}
 		size := func(r record) float64 {

@@ -59,3 +59,10 @@ func cells(f *File, line int) []string {
 	}
 	return values
 }
+
+// TableRules counts the lines that part the head of a Markdown table from its rows.
+func TableRules(text string) int {
+	return len(slices.DeleteFunc(Split(text), func(line string) bool {
+		return !strings.HasPrefix(line, "|") || !strings.Contains(line, "-") || !tableRule(line)
+	}))
+}
