@@ -16,46 +16,52 @@ type fix struct {
 	file *source.File
 	text string
 	err  error
-	// drafted says that the model wrote it.
-	drafted bool
+	// drafted says that the model wrote it, and blind that it is one of many small changes tried in turn.
+	drafted, blind bool
 }
 
 // fixesFor yields what to try. The reversal of common slips comes after the model's likeliest fix, since its later ones are slow and wilder.
 func (s *solver) fixesFor(suspects []source.Block, request, evidence string, failure *run) iter.Seq[fix] {
 	return func(yield func(fix) bool) {
+		refused := func(f fix) bool { return !yield(f) }
+		told := s.clipOutput(source.Join(failure.telling()), failureTokens)
+		slips := func(b source.Block) []string {
+			return slices.Concat(amend.Echoes(b, told, s.dataAround(b)), amend.Mutants(b))
+		}
 		attempts, written := map[source.Block]int{}, s.written
 		for try, place := range repairOrder {
 			suspect := suspects[place%len(suspects)]
-			if try > 0 && s.written-written >= draftTokens {
-				return
+			if s.written-written >= draftTokens {
+				break
 			}
-			if attempts[suspect] == 0 && !yield(fix{file: suspect.File, text: s.mended(suspect, failure.output)}) {
+			if attempts[suspect] == 0 && refused(fix{file: suspect.File, text: s.mended(suspect, failure.output)}) {
 				return
 			}
 			text, err := s.rewriter(suspect, request, evidence)(attempts[suspect])
-			if attempts[suspect]++; !yield(fix{suspect.File, text, err, true}) {
+			if attempts[suspect]++; refused(fix{file: suspect.File, text: text, err: err, drafted: true}) {
 				return
 			}
-			if try == 0 && slices.ContainsFunc(s.slips(suspects, failure), func(slip fix) bool { return !yield(slip) }) {
+			if try == 0 && slices.ContainsFunc(s.blindFixes(suspects, failure, slips), refused) {
 				return
 			}
 		}
+		slices.Values(s.blindFixes(suspects, failure, amend.Negations))(yield)
 	}
 }
 
-// slips are the small changes worth trying blindly, where nobody has to approve them and the command is quick.
-func (s *solver) slips(suspects []source.Block, failure *run) []fix {
-	const mostSuspects, patience, quickest = 3, 15 * time.Second, time.Second / 8
+// blindFixes are small changes that are tried without a reason, where nobody has to approve them and the command is quick.
+func (s *solver) blindFixes(suspects []source.Block, failure *run, changes func(source.Block) []string) []fix {
+	const mostSuspects, fewestTries, patience, quickest = 3, 24, 15 * time.Second, time.Second / 8
 	if !s.Unattended || failure.command == "" || failure.took >= quickCheck {
 		return nil
 	}
 	var fixes []fix
-	tries := max(int(patience/max(failure.took, quickest)), 8*mostSuspects)
+	tries := max(int(patience/max(failure.took, quickest)), fewestTries)
 	for i, suspect := range suspects[:min(len(suspects), mostSuspects)] {
-		texts := slices.Concat(amend.Echoes(suspect, s.clipOutput(source.Join(failure.telling()), failureTokens), s.dataAround(suspect)), amend.Mutants(suspect))
+		texts := changes(suspect)
 		share := (tries - len(fixes)) / min(len(suspects)-i, 2) // half of what is left, so that the next gets its turn
 		for _, text := range texts[:min(len(texts), share)] {
-			fixes = append(fixes, fix{file: suspect.File, text: text})
+			fixes = append(fixes, fix{file: suspect.File, text: text, blind: true})
 		}
 	}
 	return fixes

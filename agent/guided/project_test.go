@@ -31,6 +31,9 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 		"a step up is no new value": {
 			"Raise the timeout 10 seconds", files{"a.ini": "timeout_seconds = 30\n"}, files{"a.ini": "timeout_seconds = 40\n"}, []string{"40"},
 		},
+		"a line in another case replaces the old one": {
+			"Lower the case of all in a.txt", files{"a.txt": "ash\nElm\n"}, files{"a.txt": "ash\nelm\n"}, []string{"ash\nelm"},
+		},
 		"too means that file": {`Replace "colour" with "color" in a.txt too`, files{"a.txt": "colour\n", "b.txt": "colour\n"}, files{"a.txt": "color\n"}, nil},
 		"the newest row goes under the table's rule": {
 			"Add a row for Bo to a.md, newest first", files{"a.md": "| name |\n|---|\n| Al |\n"}, files{"a.md": "| name |\n|---|\n| Bo |\n| Al |\n"}, []string{"| Bo |"},
@@ -205,6 +208,21 @@ func TestAFixThatOnlyEchoesTheTestIsNotTried(t *testing.T) {
 	}
 	if closing := host.solve(t, "Make the tests pass"); !closing.Failed {
 		t.Errorf("%+v\n%s", closing, host.files["calc.py"])
+	}
+}
+
+func TestAConditionIsTurnedRoundOnlyWhenTheModelHasNoFix(t *testing.T) {
+	const faulty, right = "def add(a, b):\n    return a == b", "def add(a, b):\n    return a.strip() == b"
+	for _, replies := range [][]string{{faulty, " it keeps spaces.", right}, nil} {
+		host := failingProject(replies...)
+		host.files["calc.py"] = faulty + "\n"
+		host.shell = func(h *fakeHost, _ string) (string, bool) {
+			return "FAIL: test_add", strings.Contains(h.files["calc.py"], "strip") || strings.Contains(h.files["calc.py"], "!=")
+		}
+		closing, err := Solve(Job{Request: "Make the tests pass", Room: 700, Unattended: true}, host)
+		if blind := replies == nil; err != nil || strings.Contains(host.files["calc.py"], "!=") != blind || strings.Contains(closing.Report, "small changes") != blind {
+			t.Errorf("%+v, %v\n%s", closing, err, host.files["calc.py"])
+		}
 	}
 }
 

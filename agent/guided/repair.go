@@ -83,7 +83,11 @@ func (s *solver) tryFixes(st step, failure *run, suspects []source.Block, eviden
 			continue
 		}
 		tried = append(tried, text)
-		switch left, err := s.tryFix(f, text, failure); {
+		left, err := s.tryFix(f, text, failure)
+		if left != failure && err == nil && fix.blind {
+			s.report = words.AppendNew(s.report, "The fix in `"+f.Path+"` was found by trying small changes in turn. Check that it is right for more than the tests.")
+		}
+		switch {
 		case err != nil || left == nil:
 			return err
 		case left != failure:

@@ -84,9 +84,10 @@ var (
 	uninformative = words.Matcher(`^(FAIL\s|FAIL$|FAILED|ok|\?|#|Traceback|exit |\[exit|\(exit|=+|---+$)|^\s*(at |throw |File "|code:|operator:|generatedMessage|failureType|name:)`)
 )
 
-// telling is the gist, or all lines if none stands out.
+// telling is the gist, or all lines if they are few or none stands out.
 func (r *run) telling() []string {
-	if gist := r.gist(); len(gist) > 0 {
+	const few = 3
+	if gist := r.gist(); len(gist) > 0 && strings.Count(r.output, "\n") >= few {
 		return gist
 	}
 	return source.Split(r.output)

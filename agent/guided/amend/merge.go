@@ -172,7 +172,7 @@ func (m merger) mentioned(lines []string) bool {
 
 // resemble reports whether one line could be an edit of the other: it starts alike or shares half its words.
 func resemble(a, b string) bool {
-	first, second := words.All(a), words.All(b)
+	first, second := words.All(strings.ToLower(a)), words.All(strings.ToLower(b))
 	shared := len(slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) }))
 	return 2*shared > len(first) || len(first) == 0 || len(second) > 0 && first[0] == second[0]
 }

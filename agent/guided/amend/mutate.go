@@ -12,11 +12,16 @@ import (
 
 // slips pairs each piece of code with what is commonly meant instead, likeliest first.
 var slips = [][2]string{
-	{" < ", " <= "}, {" > ", " >= "}, {" <= ", " < "}, {" >= ", " > "}, {" < ", " > "}, {" > ", " < "},
-	{"True", "False"}, {"False", "True"}, {"true", "false"}, {"false", "true"}, {"min", "max"}, {"max", "min"},
+	{" < ", " <= "}, {" > ", " >= "}, {" <= ", " < "}, {" >= ", " > "}, {"min", "max"}, {"max", "min"},
 	{" + 1", ""}, {" - 1", ""}, {"+1", ""}, {"-1", ""}, {" + ", " - "}, {" - ", " + "}, {" -= ", " += "}, {" += ", " -= "},
-	{" && ", " || "}, {" || ", " && "}, {" and ", " or "}, {" or ", " and "}, {" == ", " != "}, {" != ", " == "}, {" === ", " !== "}, {" !== ", " === "},
+	{" && ", " || "}, {" || ", " && "}, {" and ", " or "}, {" or ", " and "},
 	{"1", "0"}, {"0", "1"}, {" * ", " / "}, {" / ", " * "}, {" * ", " + "}, {" + ", " * "}, {" // ", " / "}, {" = ", " += "},
+}
+
+// negations turn a function's sense round. Tests that look at one side only pass with them by accident, so they come last of all.
+var negations = [][2]string{
+	{" < ", " > "}, {" > ", " < "}, {"True", "False"}, {"False", "True"}, {"true", "false"}, {"false", "true"},
+	{" == ", " != "}, {" != ", " == "}, {" === ", " !== "}, {" !== ", " === "},
 }
 
 var discardedResult = [2]string{`(?m)^([ \t]+)(\w+)(\.(?:lower|upper|strip|trim|replace|to[A-Z])\w*\(.*\);?)$`, `$1$2 = $2$3`}
@@ -51,10 +56,7 @@ func Mutants(function source.Block) []string {
 	}
 	var bodies []string
 	body := function.Text()
-	skipped := source.NotCode[function.File.Language()]().FindAllStringIndex(body, -1)
-	inText := func(at int) bool {
-		return slices.ContainsFunc(skipped, func(span []int) bool { return span[0] < at && at < span[1] })
-	}
+	inText := textTest(function)
 	for _, pitfall := range pitfalls[function.File.Language()] {
 		pattern := regexp.MustCompile(pitfall[0])
 		for _, span := range pattern.FindAllStringSubmatchIndex(body, -1) {
@@ -63,17 +65,37 @@ func Mutants(function source.Block) []string {
 			}
 		}
 	}
-	var slipped []string
-	for _, slip := range slips {
-		places := slices.DeleteFunc(words.Indexes(body, slip[0]), inText)
-		if len(places) == 2 && strings.ContainsAny(slip[0], "<>") && !strings.Contains(body[places[0]:places[1]], "\n") { // both ends of a range
-			slipped = append(slipped, words.ReplaceAt(body, places, slip[0], slip[1]))
+	return textsWith(function, slices.Concat(bodies, withSwaps(function, slips), withUnusedName(function, inText), withNeighbouringNumber(body), withParameterShifted(function, inText)))
+}
+
+// Negations are the texts of a file with one condition or truth value in a function turned round.
+func Negations(function source.Block) []string {
+	if function.Name == "" || !function.File.IsCode() {
+		return nil
+	}
+	return textsWith(function, withSwaps(function, negations))
+}
+
+// textTest tells whether an offset in a block lies within a string or comment.
+func textTest(b source.Block) func(at int) bool {
+	spans := source.NotCode[b.File.Language()]().FindAllStringIndex(b.Text(), -1)
+	return func(at int) bool {
+		return slices.ContainsFunc(spans, func(span []int) bool { return span[0] < at && at < span[1] })
+	}
+}
+
+func withSwaps(function source.Block, swaps [][2]string) (bodies []string) {
+	body, inText := function.Text(), textTest(function)
+	for _, swap := range swaps {
+		places := slices.DeleteFunc(words.Indexes(body, swap[0]), inText)
+		if len(places) == 2 && strings.ContainsAny(swap[0], "<>") && !strings.Contains(body[places[0]:places[1]], "\n") { // both ends of a range
+			bodies = append(bodies, words.ReplaceAt(body, places, swap[0], swap[1]))
 		}
 		for _, at := range places {
-			slipped = append(slipped, words.ReplaceAt(body, []int{at}, slip[0], slip[1]))
+			bodies = append(bodies, words.ReplaceAt(body, []int{at}, swap[0], swap[1]))
 		}
 	}
-	return textsWith(function, slices.Concat(bodies, slipped, withUnusedName(function, inText), withNeighbouringNumber(body), withParameterShifted(function, inText)))
+	return bodies
 }
 
 var (
