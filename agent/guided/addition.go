@@ -51,9 +51,16 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 var undefinedName = words.Pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +
 	`|undefined: (?:(\w+)\.)?(\w+)|(?:(\w+)\.)?(\w+)'? is not (?:defined|a function)|()cannot import name '(\w+)`)
 
-// missingDefinition turns "x is undefined, add it" into an order. The error names the file that uses x,
+var typeNeeds = words.Pattern(`\b([A-Z]\w*) (?:needs|lacks|is missing|should have)\b`)
+
+// missingDefinition turns "Cart needs a Total()" and "x is undefined, add it" into an order. The error names the file that uses x,
 // but x belongs with its type, its module or its namesakes.
 func (s *solver) missingDefinition(st step) (*source.File, string) {
+	if match, name := typeNeeds().FindStringSubmatch(st.text), english.RequestedName(st.text); match != nil && name != "" && len(st.files)+len(st.fresh) == 0 && !words.Has(st.text, "method") {
+		if class := s.typeIn(match[1] + " method"); class.Name == match[1] && !words.Has(class.File.Text, name) {
+			return class.File, prompt.Missing(name, class.Name)
+		}
+	}
 	m := undefinedName().FindStringSubmatch(st.text)
 	if m == nil || len(st.fresh) > 0 || !english.AddsName().MatchString(st.order) {
 		return nil, ""

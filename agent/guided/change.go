@@ -67,6 +67,11 @@ func (s *solver) change(st step) error {
 		}
 		return s.doQuietly("chmod +x "+shellWord(name), "Made it executable.")
 	}
+	return s.repairOrAlter(st)
+}
+
+// repairOrAlter changes what exists: guided by a failing command if the step is about one, else by its words alone.
+func (s *solver) repairOrAlter(st step) (err error) {
 	failure := s.lastRun()
 	if command := s.failingCommand(st); failure == nil && command != "" {
 		if failure, err = s.perform(command); err != nil {

@@ -31,6 +31,7 @@ var (
 	flag         = words.Matcher(`^--?[a-zA-Z]`)
 	preamble     = words.Pattern(`(?i)^[^:,"` + "`" + `]+[:,] (?:so |please )?(run )`)
 	takesAll     = words.Matcher(`(?i)^ (me|us|(the )?(whole|entire) \w+|every(thing|one))\W*$`)
+	nextCommand  = words.Pattern(`&&|\|\||; `)
 	eachOne      = words.Matcher(`(?i)\b(each|both|every)\b`)
 	argument     = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|[\\w./=-]*[\\w/]")
 )
@@ -237,6 +238,9 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	})
 	if cut {
 		return "", err
+	}
+	if start != "" { // only the program's arguments were asked for
+		text = nextCommand().Split(text, 2)[0]
 	}
 	if slices.ContainsFunc(s.request.clauses, func(c clause) bool { return savesOutput(c.Text) }) {
 		text, _, _ = strings.Cut(text, " >") // that is a step of its own

@@ -46,7 +46,9 @@ func (s *solver) edit(st step, f *source.File) error {
 	if err := s.read(place); err != nil {
 		return err
 	}
-	guessed := !slices.Contains(st.files, f.Path) && !words.Has(st.text, place.Name) && !(f.IsCode() && english.Fixes(st.text)) || s.guessed && place.Name == ""
+	// A fix of code need not show the words of its report.
+	sure := slices.Contains(st.files, f.Path) || words.Has(st.text, place.Name) || f.IsCode() && english.Fixes(st.text)
+	guessed := !sure || s.guessed && place.Name == ""
 	g := &goal{path: f.Path, before: f.Text, request: st.text, wanted: s.wanted(st, f), write: write, guessed: guessed && !adds}
 	if err := s.settle(g); err != nil || !adds || s.failed {
 		return err

@@ -153,7 +153,9 @@ func (s *solver) leads(b source.Block, question string, best bool) []source.Bloc
 		return !defined || !best || !asksWhoUses(question)
 	})
 	for _, f := range s.neighbours(b) {
-		if !f.IsCode() && b.File.IsCode() && words.Has(b.Text(), path.Base(f.Path)) {
+		loaded := !b.File.IsProse() && words.Has(b.Text(), path.Base(f.Path))
+		starts := b.File.Language() == source.Shell && f.Language() != source.Markdown && asksWhere(question) && words.Has(f.Text, path.Base(b.File.Path))
+		if !f.IsCode() && (loaded || starts) {
 			found = append(found, f.Whole())
 		}
 		for _, other := range f.Blocks() {

@@ -49,7 +49,7 @@ func (s *solver) exampleCheck(f *source.File, request string) string {
 	for _, match := range calledExample().FindAllStringSubmatch(request, -1) {
 		trials = append(trials, trial{match[1], match[2], match[3]})
 	}
-	if name := english.RequestedName(request); len(trials) == 0 && words.Matcher(`\b`+name+`\(\w+( [\w\[\]]+)?\)`)(f.Text) {
+	if name := english.RequestedName(request); name != "" && len(trials) == 0 && words.Matcher(`\b`+name+`\(\w+( [\w\[\]]+)?\)`)(f.Text) {
 		for _, match := range arrowExample().FindAllStringSubmatch(request, -1) {
 			trials = append(trials, trial{name, match[1], match[2]})
 		}

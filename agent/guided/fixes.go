@@ -2,6 +2,7 @@ package guided
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -84,6 +85,11 @@ func (s *solver) mended(suspect source.Block, output string) string {
 	f := suspect.File
 	if wrong, right := s.nearMiss(s.clipOutput(output, failureTokens)); wrong != "" && words.Has(suspect.Text(), wrong) {
 		return suspect.Replaced(source.Split(words.Replace(suspect.Text(), wrong, right)))
+	}
+	for _, link := range words.Tokens(s.clipOutput(output, failureTokens)) { // to a file that is in another folder
+		if moved := s.project.endingIn(path.Base(link)); f.IsProse() && len(moved) == 1 && words.Has(suspect.Text(), "("+link+")") {
+			return suspect.Replaced(source.Split(strings.ReplaceAll(suspect.Text(), "("+link+")", "("+strings.TrimPrefix(amend.RelativePath(f.Path, moved[0]), "./")+")")))
+		}
 	}
 	if match := notExported().FindStringSubmatch(output); match != nil && f.Language() == source.JavaScript {
 		if _, found := f.Definition(match[1] + match[2]); found {

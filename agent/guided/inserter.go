@@ -18,6 +18,10 @@ func (s *solver) model(st step, f *source.File, name string) source.Block {
 	isFunction := func(b source.Block) bool {
 		return b.Name != "" && b.Name != "__init__" && b.Name != "constructor" && !slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString)
 	}
+	if class, method := source.Owner(f, st.text); method && f.Language() != source.Go && len(class.Lines()) > shortFunction {
+		anyFunction := isFunction
+		isFunction = func(b source.Block) bool { return anyFunction(b) && class.Start < b.Start && b.Start < class.End }
+	}
 	if f.GetsClass(name) {
 		isFunction = func(b source.Block) bool { return slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) }
 	}

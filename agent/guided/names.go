@@ -16,7 +16,7 @@ var (
 	renameVerbs = words.Set(`rename renamed replace change call`)
 	namesIt     = words.Set(`rename call name make spell`)
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
-	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
+	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|\\B'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords = words.Set(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
 		product project word text string his her occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
 )
@@ -53,14 +53,13 @@ func (s *solver) renamings(text string) (pairs [][2]string) {
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
 	tokens := s.nameTokens(text)
-	adds, renames := addsFirst().FindStringIndex(text), renameVerb().FindStringIndex(text)
-	if adds != nil && (renames == nil || adds[0] < renames[0]) || renames == nil && wantsNew(text) {
-		return "", "" // in "add a file, to be called x", x is nothing's new name
+	if onlyAdds(text) {
+		return "", ""
 	}
 	wording := renameWording{
 		text:    text,
 		said:    english.Renaming(text),
-		implied: english.FarReaching(text) && adds == nil && !setsValue(text),
+		implied: english.FarReaching(text) && !addsFirst().MatchString(text) && !setsValue(text),
 	}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
@@ -70,10 +69,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	}
 	best := 0
 	for i := 1; i < len(tokens); i++ {
-		to, joined := words.Unquoted(tokens[i]), connectives(strings.ToLower(tokens[i-1]))
-		if tokens[i-1] == "it" { // "call it x", and not "wherever it appears"
-			joined = i > 1 && namesIt(strings.ToLower(tokens[i-2]))
-		}
+		to, joined := words.Unquoted(tokens[i]), leadsToName(tokens[:i])
 		if ordinary(tokens[i]) || endsAName(to) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !words.CodeLike(to) && i < len(tokens)-1) {
 			continue
 		}
@@ -97,6 +93,21 @@ func (s *solver) renamed(text string) (old, replacement string) {
 	return old, replacement
 }
 
+// onlyAdds reports whether a text is about something new. In "add a file, to be called x", x is nothing's new name.
+func onlyAdds(text string) bool {
+	adds, renames := addsFirst().FindStringIndex(text), renameVerb().FindStringIndex(text)
+	return adds != nil && (renames == nil || adds[0] < renames[0]) || renames == nil && wantsNew(text)
+}
+
+// leadsToName reports whether a new name may follow some tokens: "to", or "call it" but not "wherever it".
+func leadsToName(before []string) bool {
+	last := len(before) - 1
+	if before[last] == "it" {
+		return last > 0 && namesIt(strings.ToLower(before[last-1]))
+	}
+	return connectives(strings.ToLower(before[last]))
+}
+
 var (
 	newThenOld = words.Pattern(`(?i)\b(called|named|use|be|now) (\S+?),? (?:instead of|rather than|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
 	nameKind   = words.Set(`function method class type struct field variable parameter helper`)
@@ -116,7 +127,7 @@ func (s *solver) nameTokens(text string) []string {
 		owner, member, dotted := strings.Cut(words.Unquoted(token), ".")
 		isPath := fileName(words.Unquoted(token)) || strings.ContainsAny(member, "./@ ")
 		switch {
-		case dotted && !isPath && s.project.defines(owner):
+		case dotted && !isPath && (s.project.defines(owner) || s.project.defines(member) && (s.project.folderIn(owner) != "" || s.project.lookUp(owner+".py") != "")):
 			tokens[i] = "`" + member + "`"
 		case i+2 < len(tokens) && (memberKind(tokens[i+1]) || tokens[i+1] == "s") && !ordinary(tokens[i+2]) && !ordinary(token) && !renameVerbs(strings.ToLower(token)):
 			tokens[i] = "the" // "the Book field Writer"

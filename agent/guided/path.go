@@ -61,7 +61,13 @@ func (s *solver) newPath(st step) (string, error) {
 	if len(existing) > 0 || !wantsNew(st.order) && !lacksFile(st.text) || npmScript(st.text) {
 		return "", nil
 	}
-	for attempt := range namingAttempts {
+	return s.inventPath(st)
+}
+
+// inventPath has the model name the new file that a step asks for.
+func (s *solver) inventPath(st step) (string, error) {
+	const attempts = 4
+	for attempt := range attempts {
 		name, err := s.askPath(s.project.listing(), st.text, "", attempt)
 		if name == "" {
 			return "", err
@@ -79,8 +85,6 @@ func (s *solver) newPath(st step) (string, error) {
 	s.giveUp("The model found no name for the new file. Give one.")
 	return "", nil
 }
-
-const namingAttempts = 4
 
 // askPath has the model name a new file, from a given start. It returns "" for what is no path in the project.
 func (s *solver) askPath(listing, request, start string, attempt int) (string, error) {
@@ -119,7 +123,7 @@ func (s *solver) locate(name, request string) string {
 				return path.Join(path.Dir(other.Path), name)
 			}
 		}
-		if !slices.Contains([]string{"root", "current", "same", "project", "this", "top", "top-level", "main", "working"}, folder) && filepath.IsLocal(folder) {
+		if !slices.Contains([]string{"root", "current", "same", "project", "this", "top", "top-level", "main", "working"}, folder) && !words.Common(folder) && filepath.IsLocal(folder) {
 			return path.Join(folder, name)
 		}
 	}

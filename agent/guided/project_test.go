@@ -34,6 +34,15 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 		"a line in another case replaces the old one": {
 			"Lower the case of all in a.txt", files{"a.txt": "ash\nElm\n"}, files{"a.txt": "ash\nelm\n"}, []string{"ash\nelm"},
 		},
+		"apostrophes are no quotation": {
+			"I'd like washDone to be called cycleDone. Change it where it's used.", files{"a.js": "on('washDone');\n"}, files{"a.js": "on('cycleDone');\n"}, nil,
+		},
+		"a package's name is no part of the old one": {
+			"Rename hive.Calc to Weigh", files{"hive/a.go": "func Calc() {}\n", "b.go": "hive.Calc()\n"}, files{"hive/a.go": "func Weigh() {}\n", "b.go": "hive.Weigh()\n"}, nil,
+		},
+		"a logger's level need not be named": {
+			"Set the db logger to ERROR", files{"a.ini": "[logger_db]\nlevel = INFO\nqualname = db\n"}, files{"a.ini": "[logger_db]\nlevel = ERROR\nqualname = db\n"}, []string{"ERROR"},
+		},
 		"too means that file": {`Replace "colour" with "color" in a.txt too`, files{"a.txt": "colour\n", "b.txt": "colour\n"}, files{"a.txt": "color\n"}, nil},
 		"the newest row goes under the table's rule": {
 			"Add a row for Bo to a.md, newest first", files{"a.md": "| name |\n|---|\n| Al |\n"}, files{"a.md": "| name |\n|---|\n| Bo |\n| Al |\n"}, []string{"| Bo |"},
@@ -130,6 +139,7 @@ func TestAMentionChangesAndRunsNothing(t *testing.T) {
 		"Do the docs mention deploy?",
 		"There is a script that wipes the data. What is it called?",
 		"Run the linter",
+		"Support asks what login does. Where is it?",
 		"The timeout hit after 2 minutes yesterday.",
 		"Add a type to the parameter of login",
 	} {
@@ -234,6 +244,13 @@ func TestATypoIsMendedWhereItIs(t *testing.T) {
 	_, err := Solve(Job{Request: "The check script fails. Fix the data.", Room: 700, Unattended: true}, host)
 	if want := (files{"check.sh": "#!/bin/sh\n", "rooms.txt": "Cellar\nLoft\n", "talks.csv": "room,hour\nCellar,9\n"}); err != nil || !maps.Equal(host.files, want) {
 		t.Errorf("%q, %v", host.files, err)
+	}
+}
+
+func TestTheModelAddsNoCommandToAProgramsArguments(t *testing.T) {
+	host := &fakeHost{files: files{"tool.py": "print(sys.argv)\n"}, replies: []string{" north && rm -r data"}}
+	if host.solve(t, "Run tool.py for the northern field"); strings.Join(host.commands, "; ") != "python3 tool.py north" {
+		t.Errorf("ran %q", host.commands)
 	}
 }
 

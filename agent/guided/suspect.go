@@ -93,15 +93,7 @@ func (s *solver) weighed(st step, c clues) []source.Hit {
 				hits[i].Score = 2*hits[i].Score + 1
 			}
 		}
-		if h.Name != "" && words.Has(c.test, h.Name+"(") { // the test that the model is shown must be about the code that it is shown
-			// Its first calls mostly set the scene.
-			hits[i].Score += top * (1 + float64(strings.LastIndex(c.test, h.Name+"("))/float64(len(c.test)))
-		}
-		if h.Name == "__init__" || h.Name == "constructor" {
-			if _, made := source.Owner(h.File, c.test); made {
-				hits[i].Score += top
-			}
-		}
+		hits[i].Score += top * testedShare(h.Block, c.test)
 		if h.File.IsCode() && (h.Name == "" || len(h.Lines()) == 1) {
 			hits[i].Score /= 2
 		}
@@ -112,6 +104,20 @@ func (s *solver) weighed(st step, c clues) []source.Hit {
 	}
 	source.SortHits(hits)
 	return hits
+}
+
+// testedShare is above 0 for the code that a test calls, since the test that the model is shown must be about the code
+// that it is shown. A test's first calls mostly set the scene, so later ones count more.
+func testedShare(b source.Block, test string) float64 {
+	if b.Name != "" && words.Has(test, b.Name+"(") {
+		return 1 + float64(strings.LastIndex(test, b.Name+"("))/float64(len(test))
+	}
+	if b.Name == "__init__" || b.Name == "constructor" {
+		if _, made := source.Owner(b.File, test); made {
+			return 1
+		}
+	}
+	return 0
 }
 
 // blamesItself reports whether a checker fails because it is malformed.

@@ -35,7 +35,7 @@ const (
 		`(?:read|search|report|list|print|check) \w+ to \d\S*|keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
 	runVerbs   = `benchmark|(?:re-?)?build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +
-		`call (?:\w+\(.*|it (?:with|on))|do an? (?:\S+ )?(?:dry.)?run|do that|dry.run|fire (?:off|up)|follow (?:it|that|them)\W*$|` +
+		`call (?:\w+\(.*|it (?:with|on))|do an? (?:\S+ )?(?:(?:dry.)?run|build)|do that|dry.run|fire (?:off|up)|follow (?:it|that|them)\W*$|` +
 		`give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|grep \S+ for|kick off|smoke.test|start (?:the|it)|verify|` +
 		`look (?:\S+ )?up .* (?:with|using)|use \S+ (?:on|to (?:count|tell|find|list|show|see|get|check|search|print|work))`
 	askVerbs = `answer|check|clarify|compare|describe|describing|explain|explaining|figure|find|give|grep|how|identify|list|locate|look|` +
@@ -61,6 +61,9 @@ var openings = []struct {
 }{
 	{StartsWith(`see (?:\S+\.\w+|the (?:\w+ )?tests?)\W*$`), stating},
 	{words.Matcher(`(?i)^\W*(\w+ ){0,2}(question|asking|curious|wondering)( only)?[,:]`), Asking},
+	// In "port 80 is taken" and "support asks why", the first word is a noun.
+	{StartsWith(`(?:` + changeVerbs + `|` + runVerbs + `|port|log|cache|note|record)(?: \d+)? (?:is|are|was|needs|asks|wants|says|fails|seems)`), stating},
+	{words.Matcher(`(?i)^\W*(i|we)( need to| will|['’]ll| plan to) .* (later|myself)\W*$`), Forbidding},
 	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
 	{StartsWith(runPhrases), Running},
 	{StartsWith(askPhrases), Asking},

@@ -30,6 +30,8 @@ var (
 	// raises and lowers tell a maximum from a minimum.
 	raises       = words.Matcher(`(?i)\b(max\w*|allow|up to|at most|cap|limit)\b`)
 	lowers       = words.Matcher(`(?i)\b(min|minimum|at least|floor)\b`)
+	logLevel     = words.Set(`trace debug info warn warning error critical`)
+	toLogLevel   = words.Matcher(`(?i)\blog\w*\b.*\bto \W?(trace|debug|info|warn|warning|error|critical)\b`)
 	namesObject  = words.Set(`name id Name ID`)
 	literalValue = words.Matcher(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// Opposites maps each truth value to the other.
@@ -123,7 +125,12 @@ func Rate(r words.Spoken, s Setting) float64 {
 	said, unsaid := r.Covers(s.Key)
 	around, _ := r.Covers(strings.Join(s.Parents, " ") + " " + s.Label)
 	named, _ := r.Covers(s.File.Path)
-	quoted := slices.ContainsFunc(words.All(s.Value), func(word string) bool {
+	if logLevel(strings.ToLower(words.Unquoted(s.Value))) && toLogLevel(r.Text) {
+		said, unsaid = said+2, 0 // "set the db logger to WARNING" need not say "level"
+	}
+	// One word of a long value is no sign that the value is meant.
+	const shortValue = 3
+	quoted := (said > 0 || len(words.All(s.Value)) <= shortValue) && slices.ContainsFunc(words.All(s.Value), func(word string) bool {
 		return len(word) > 1 && Opposites[word] == "" && !words.Common(word) && words.Has(r.Text, word) && !strings.Contains(s.Value, "."+word)
 	})
 	if generic := said+unsaid == 0; generic && around == 0 || !generic && said+min(said, around, 1) <= unsaid && (!quoted || said+around == 0 && s.File.IsCode()) {
