@@ -34,6 +34,14 @@ type goal struct {
 	tried                  []string
 }
 
+// attempts is fewer for a guessed place: if the model sees nothing to do there, the guess is the likelier fault.
+func (g *goal) attempts() int {
+	if g.guessed {
+		return 2 * greedyAttempts
+	}
+	return draftAttempts
+}
+
 // draft is one attempt at a file's new text.
 type draft struct {
 	text    string
@@ -44,7 +52,7 @@ type draft struct {
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
 	const patience, terse, mostCopies = 3, 5, 5
-	for g.attempt < draftAttempts && g.spent < draftTokens && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
+	for g.attempt < g.attempts() && g.spent < draftTokens && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
 		written := s.written
 		text, err := g.write(g.attempt)
 		g.spent += s.written - written
@@ -63,7 +71,7 @@ func (s *solver) next(g *goal) (string, error) {
 			break // the model sees nothing to change, so it probably mistook a terse question for an order
 		}
 		// A model that is pressed to change something changes anything: a sample must show some sign of the request.
-		unrelated := g.attempt > greedyAttempts && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !source.New(g.path, "").IsCode()
+		unrelated := (g.attempt > greedyAttempts || g.guessed) && len(g.wanted) > 0 && candidate.missing == len(g.wanted) && !source.New(g.path, "").IsCode()
 		unrelated = unrelated || g.guessed && g.attempt > greedyAttempts && !amend.Reflects(g.before, text, g.request)
 		parroted := strings.Contains(text, strings.TrimSpace(s.request.text))
 		if candidate.text != "" && !unrelated && !parroted && !slices.Contains(g.tried, candidate.text) {

@@ -24,7 +24,7 @@ var (
 var (
 	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
 		`(file|script|module|program|command under|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
-	impliesFile = words.Matcher(`(?i)\b(in|into) (a new|a separate|its own) (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
+	impliesFile = words.Matcher(`(?i)\b(in|into) (a new|a separate|its own) (test )?(file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
 )
 

@@ -162,6 +162,19 @@ func TestASampleThatShowsNothingOfTheRequestIsNotKept(t *testing.T) {
 	}
 }
 
+func TestTheModelIsNotPressedToChangeADoubtfulPlace(t *testing.T) {
+	for request, replies := range map[string][]string{
+		"Turn sql down":                      {"root,sql", "root"},
+		"Audit trails must last for 90 days": {"audit trails\nrotate 2", "audit trails", "audit trails", "audit trails", "audit 90 trails"},
+	} {
+		host := &fakeHost{files: files{"a.ini": "keys = root,sql\n", "b.cfg": "audit trails\n"}, replies: replies}
+		before := maps.Clone(host.files)
+		if closing := host.solve(t, request); !closing.Failed || !maps.Equal(host.files, before) || len(host.replies) != 1 {
+			t.Errorf("%q: %+v left %q and the replies %q", request, closing, host.files, host.replies)
+		}
+	}
+}
+
 func TestOnlyCodeThatReachesNothingIsCalledForAnAnswer(t *testing.T) {
 	const python, goFee = "def fee(hours):\n    return hours\n", "package p\n\nfunc Fee(hours int) int {\n\treturn hours\n}\n"
 	for name, test := range map[string]struct {

@@ -86,6 +86,7 @@ type assignment struct {
 
 var (
 	nextValue = words.Pattern(`,? and |[,;] |\. `)
+	purpose   = words.Pattern(`(?i)\b(wants?|needs?|going|ha(s|ve)|like|trying) to\b`)
 	hasNumber = words.Matcher(`(^|[\s$£€])\d`)
 	hasValue  = words.Matcher(`(^|[\s$£€])\d|["'` + "`" + `]\w|://|\w@\w|\b(to|be) \w|\b(on|off)\b`)
 )
@@ -97,7 +98,7 @@ func (s *solver) assignments(st step) []assignment {
 	for _, span := range append(nextValue().FindAllStringIndex(words.Masked(st.text), -1), []int{len(st.text), len(st.text)}) {
 		part := st
 		part.order, from = st.text[from:span[0]], span[1]
-		if part.text = background + part.order; !hasValue(part.order) {
+		if part.text = background + part.order; !hasValue(purpose().ReplaceAllString(part.order, "")) {
 			background = part.text + ". "
 			continue
 		}
@@ -132,9 +133,12 @@ func (s *solver) set(st step, at source.Setting) error {
 	}
 	around := slices.Concat(at.Parents, f.Lines[f.IntroStart(at.Line, 0):at.Line])
 	shown := prompt.Excerpt{Path: f.Path, Language: f.Language(), Text: source.Join(append(around, f.Lines[at.Line]))}
-	start := strings.TrimRight(at.Head, " ")
+	start, onlyByValue := strings.TrimRight(at.Head, " "), at.OnlyByValue(words.Listen(st.text))
 	return s.settle(&goal{path: f.Path, before: f.Text, wanted: s.wanted(st, f), write: func(attempt int) (string, error) {
 		const growth = 40 // tokens
+		if attempt > 0 && onlyByValue {
+			return "", nil // the model saw nothing to change, and pressed it would change anything
+		}
 		text, cut, err := s.ask(Question{
 			Messages: prompt.NewValue(s.Custom, shown, st.wording(f), source.Join(at.Parents)+start, attempt),
 			Stop:     []string{"\n"}, Tokens: s.host.Tokens(at.Value) + growth, Attempt: attempt,

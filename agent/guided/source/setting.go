@@ -31,7 +31,7 @@ var (
 	raises       = words.Matcher(`(?i)\b(max\w*|allow|up to|at most|cap|limit)\b`)
 	lowers       = words.Matcher(`(?i)\b(min|minimum|at least|floor)\b`)
 	logLevel     = words.Set(`trace debug info warn warning error critical`)
-	toLogLevel   = words.Matcher(`(?i)\blog\w*\b.*\bto \W?(trace|debug|info|warn|warning|error|critical)\b`)
+	toLogLevel   = words.Matcher(`(?i)\blog\w*\b.*\b(to|on|at) \W?(trace|debug|info|warn|warning|error|critical)\b`)
 	namesObject  = words.Set(`name id Name ID`)
 	literalValue = words.Matcher(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// Opposites maps each truth value to the other.
@@ -147,6 +147,13 @@ func Rate(r words.Spoken, s Setting) float64 {
 		score += 3
 	}
 	return max(score, 1)
+}
+
+// OnlyByValue reports whether a request points to a setting by a word of its value, and says nothing of its name.
+func (s Setting) OnlyByValue(r words.Spoken) bool {
+	said, unsaid := r.Covers(s.Key)
+	inValue, _ := r.Covers(s.Value)
+	return said == 0 && unsaid > 0 && inValue > 0
 }
 
 // setsLiteral tells a setting in code from a computation or a comparison.
