@@ -44,10 +44,10 @@ func (s *solver) answer() (Closing, error) {
 		return Closing{Report: s.account(list)}, nil
 	}
 	matches := s.matches(question)
-	shown := s.evidence(question, matches)
 	if result, err := s.evaluate(question.text, matches); result != "" || err != nil {
 		return Closing{Report: s.account(result)}, err
 	}
+	shown := s.evidence(question, matches)
 	var excerpts []prompt.Excerpt
 	var mustName []string
 	for _, b := range shown {

@@ -27,7 +27,10 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 		refused := func(f fix) bool { return !yield(f) }
 		told := s.clipOutput(source.Join(failure.telling()), failureTokens)
 		slips := func(b source.Block) []string {
-			return slices.Concat(amend.Echoes(b, told, s.dataAround(b)), amend.Mutants(b))
+			if b.File.IsCode() {
+				return amend.Mutants(b)
+			}
+			return amend.Echoes(b, told, s.dataAround(b))
 		}
 		attempts, written := map[source.Block]int{}, s.written
 		for try, place := range repairOrder {
@@ -82,11 +85,11 @@ func (s *solver) dataAround(b source.Block) string {
 
 // mended makes the fixes that need no model: a missing or spare import, JSON's commas, a forgotten export, a misspelled path.
 func (s *solver) mended(suspect source.Block, output string) string {
-	f := suspect.File
-	if wrong, right := s.nearMiss(s.clipOutput(output, failureTokens)); wrong != "" && words.Has(suspect.Text(), wrong) {
+	f, clipped := suspect.File, s.clipOutput(output, failureTokens)
+	if wrong, right := s.nearMiss(clipped); wrong != "" && words.Has(suspect.Text(), wrong) {
 		return suspect.Replaced(source.Split(words.Replace(suspect.Text(), wrong, right)))
 	}
-	for _, link := range words.Tokens(s.clipOutput(output, failureTokens)) { // to a file that is in another folder
+	for _, link := range words.Tokens(clipped) { // to a file that is in another folder
 		if moved := s.project.endingIn(path.Base(link)); f.IsProse() && len(moved) == 1 && words.Has(suspect.Text(), "("+link+")") {
 			return suspect.Replaced(source.Split(strings.ReplaceAll(suspect.Text(), "("+link+")", "("+strings.TrimPrefix(amend.RelativePath(f.Path, moved[0]), "./")+")")))
 		}

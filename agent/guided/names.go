@@ -39,11 +39,11 @@ func (s *solver) renamings(text string) (pairs [][2]string) {
 	}
 	pairs = [][2]string{{old, replacement}}
 	for _, part := range nextPair().Split(text, -1) {
-		if words.Has(part, old) || words.Has(part, replacement) {
+		if words.Has(part, old) || words.Has(part, replacement) || !barePair(part) {
 			continue
 		}
 		// Beside a renaming, another name that is defined here and one that is new are a pair too.
-		if from, to := s.renamed("Rename " + part); from != "" && barePair(part) && s.project.defines(from) && !s.project.occurs(to) {
+		if from, to := s.renamed("Rename " + part); from != "" && s.project.defines(from) && !s.project.occurs(to) {
 			pairs = append(pairs, [2]string{from, to})
 		}
 	}
@@ -52,10 +52,10 @@ func (s *solver) renamings(text string) (pairs [][2]string) {
 
 // renamed finds the old and the new name: the new one follows a word such as "to", and the old one is in the project.
 func (s *solver) renamed(text string) (old, replacement string) {
-	tokens := s.nameTokens(text)
 	if onlyAdds(text) {
 		return "", ""
 	}
+	tokens := s.nameTokens(text)
 	wording := renameWording{
 		text:    text,
 		said:    english.Renaming(text),
@@ -146,9 +146,8 @@ func isProperNoun(token string) bool {
 func prominence(tokens []string, at, object int) int {
 	score := 2 + distinction(tokens[at])
 	switch {
-	case at == object || at > 0 && tokens[at-1] == "from":
-		score += 3
-	case at+2 < len(tokens) && memberKind(tokens[at+1]) && tokens[at+2] == "of":
+	case at == object || at > 0 && tokens[at-1] == "from",
+		at+2 < len(tokens) && memberKind(tokens[at+1]) && tokens[at+2] == "of":
 		score += 3
 	case at > 0 && slices.Contains([]string{"in", "of", "on", "with"}, tokens[at-1]):
 		score--

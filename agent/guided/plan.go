@@ -123,12 +123,13 @@ func (s *solver) resolve(readOnly bool) error {
 	// "Run it, I need the total" ends in no wish for a change.
 	afterthought := open > 0 && !namesNew && !english.Fixes(c.Text) && !hasShould(c.Text)
 	onlyContext := r.has(english.Asking) || c.Kind == english.Requesting || afterthought
+	if decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst) {
+		return nil
+	}
 	wantsChange := c.Kind == english.Wishing || c.Kind == english.Requesting && (english.Wishes(c.Text) || english.AddsDefinition(c.Text)) ||
 		renames || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
 	setting := s.givesSetting(r.all())
 	switch {
-	case decided && onlyContext && len(c.fresh) == 0 && (readOnly || !comesFirst):
-		return nil
 	case !readOnly && (wantsChange || setting && (c.Kind == english.Requesting || setsAnew(r.text) || len(s.assignments(r.all())) > 0)):
 		c.Kind = english.Changing
 		return nil

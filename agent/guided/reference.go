@@ -14,10 +14,11 @@ import (
 func (s *solver) references(st step, f *source.File) []source.Block {
 	const mostFiles = 2
 	names := words.AppendNew(slices.Clone(st.files), s.changed...)
+	stems, said, reusing := words.Stems(st.text), words.Listen(st.text), reuses(st.text)
 	for _, h := range source.Rank(s.project.searchable(), st.text) {
-		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && words.Stems(st.text)[words.Stem(source.BareName(h.File.Path))]
+		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && stems[words.Stem(source.BareName(h.File.Path))]
 		used := h.Name != "" && words.Has(st.text, h.Name) && !words.Common(h.Name) && h.Name != "main" && (words.CodeLike("x"+h.Name) || h.File.Language() == f.Language())
-		drawsOn := reuses(st.text) && len(names) == 0 && h.File.Language() == f.Language() && !h.File.IsTest() && slices.ContainsFunc(h.Names(), words.Listen(st.text).Names)
+		drawsOn := reusing && len(names) == 0 && h.File.Language() == f.Language() && !h.File.IsTest() && slices.ContainsFunc(h.Names(), said.Names)
 		if sibling || used || drawsOn {
 			names = words.AppendNew(names, h.File.Path)
 		}

@@ -50,9 +50,10 @@ func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 			lines = lines[:next+1]
 		}
 		if f.IsProse() { // what it copied from the example is not news
+			said := words.Listen(st.text)
 			lines = slices.DeleteFunc(lines, func(line string) bool {
 				label, value, _ := strings.Cut(line, ": ")
-				_, unsaid := words.Listen(st.text).Covers(cmp.Or(value, label))
+				_, unsaid := said.Covers(cmp.Or(value, label))
 				return unsaid > 0 && line[0] != '#' && slices.Contains(f.Lines, line)
 			})
 			lines = amend.WithoutInventions(lines, st.text)

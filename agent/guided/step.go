@@ -29,7 +29,6 @@ var (
 	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
 	pipes       = english.StartsWith(`count|pipe|feed|time`)
-	renamesNext = english.StartsWith(`rename`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
 	// carriesThrough matches an order that a renaming fulfils by itself.
@@ -113,7 +112,7 @@ func (s *solver) continues(last step, c clause) bool {
 		return len(c.files) == 0 && s.namesake(c.Text) == "" && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
 	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
 		return carriesThrough(c.Text) && !givesValue(c.Text)
-	case renamesNext(c.Text):
+	case english.OrdersRename(c.Text):
 		return false
 	case placesIt(c.Text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true

@@ -40,11 +40,11 @@ func Echoes(b source.Block, failure, around string) []string {
 			}
 		}
 	}
-	own, others := tokens(body), tokens(around)
+	own, others, quotesFault := tokens(body), tokens(around), namesCulprit(failure)
 	for _, word := range told {
 		for _, other := range own {
 			compared := words.Number(word) && words.Number(other) && min(len(word), len(other)) > 1 && slices.Contains(told, other)
-			if compared || placeholder(word) && placeholder(other) || !namesCulprit(failure) && !slices.Contains(own, word) && near(word, other) {
+			if compared || placeholder(word) && placeholder(other) || !quotesFault && !slices.Contains(own, word) && near(word, other) {
 				swap(other, word)
 			}
 		}

@@ -95,8 +95,7 @@ func insertionPoint(f *source.File, class source.Block, inClass bool, request st
 
 // ownLines cuts a definition off where lines that are not its body follow without a gap.
 func ownLines(b source.Block) []string {
-	body := b.File.Statement(b.Start + slices.Index(b.Lines(), b.Head()))
-	return b.File.Lines[b.Start:min(body.End, b.End)]
+	return b.File.Lines[b.Start:min(b.HeadStatement().End, b.End)]
 }
 
 // Exported lists a new function wherever a JavaScript module lists its others.

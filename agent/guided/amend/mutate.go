@@ -48,7 +48,7 @@ var pitfalls = map[string][][2]string{
 	},
 }
 
-// Mutants are the texts of a file with one slip in a function reversed: in one place, or wherever it stands.
+// Mutants are the texts of a file with one slip in a function reversed.
 // A tiny model copies such slips faithfully.
 func Mutants(function source.Block) []string {
 	if function.Name == "" || !function.File.IsCode() {
@@ -117,8 +117,11 @@ func withUnusedName(function source.Block, inText func(int) bool) (bodies []stri
 	}
 	places := func(name string) []int { return slices.DeleteFunc(words.Indexes(body, name), inText) }
 	for _, unused := range locals {
+		if len(places(unused)) != 1 {
+			continue
+		}
 		for _, used := range locals {
-			if uses := places(used); len(places(unused)) == 1 && len(uses) > 2 {
+			if uses := places(used); len(uses) > 2 {
 				for _, at := range slices.Backward(uses[1:]) {
 					bodies = append(bodies, words.ReplaceAt(body, []int{at}, used, unused))
 				}

@@ -35,7 +35,6 @@ var (
 	endsInFile  = words.Matcher(`\w\.[a-z]+$`)
 	// aThing matches a phrase without a verb of its own: "the duplicate check on its result".
 	aThing      = words.Matcher(`^the( \S+)? (\w+\.\w+|script|check|checker|report|tool|tests?|program)( (on|with|for) .*|\W*$| and |, )`)
-	renames     = StartsWith(`rename`)
 	anotherPair = words.Matcher(`^((the|its) \w+ )?[^\s,]+ (to|->) [^\s,]+(\W*$|,| (and|in|everywhere|across|throughout)\b)`)
 
 	// asksHow matches a question about an action, which is not to be taken.
@@ -115,7 +114,7 @@ func clausesIn(sentence string) []Clause {
 			next.Text, next.Joint, next.Kind = "Create ", ". ", Changing
 		case current.Kind == Running && strings.Contains(word, "then") && aThing(after):
 			next.Text, next.Joint, next.Kind = "Run ", ". ", Running
-		case anotherPair(after) && renames(current.Text+before):
+		case anotherPair(after) && OrdersRename(current.Text+before):
 			next.Text, next.Joint, next.Kind = "Rename ", ". ", Changing
 		case next.Kind == stating && next.Joint == ": " && current.Kind == Forbidding: // the details of the order before it
 		case next.Kind == stating, word == "" && relative(after) && !asksAfterAll(current.Kind, plain):

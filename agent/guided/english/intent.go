@@ -22,9 +22,10 @@ var (
 	Renaming = anyOf(`renam\w+|rebrand\w*|(?:^|\w\W\s|please |you |and |then |to )replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,
 		`call it|name it|call the|is an? (\w+ ){1,2}name|(better|new) name|the name of`,
 		`change the (key|variable|function|class|method|field|type|word|name)|move (it|the file|\S+\.\w+) (to|into)`)
-	AddsEntry = anyOf(`^new|add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)|document the new`)
-	Appends   = anyOf(`append|(at|to) the (end|bottom) of`)
-	AddsTest  = anyOf(`(add|write|create)( \w+){0,3} tests?`)
+	OrdersRename = StartsWith(`rename`)
+	AddsEntry    = anyOf(`^new|add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)|document the new`)
+	Appends      = anyOf(`append|(at|to) the (end|bottom) of`)
+	AddsTest     = anyOf(`(add|write|create)( \w+){0,3} tests?`)
 
 	AddsDefinition = words.Matcher(`(?i)\b(add|write|implement|create|define|needs?|want|could use|give|get|put|append|extend)\b.*?` +
 		"(\\b(an?|new|the)( [\\w`.()-]+){0,3} (function|func|method|helper|class|test)\\b|\\b(two|three|some) (new )?(functions|methods|helpers)\\b|\\ban? `?[\\w.]+\\()")

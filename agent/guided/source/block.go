@@ -140,9 +140,14 @@ func (b Block) Replaced(lines []string) string {
 	return text
 }
 
+// HeadStatement is the statement that the block's head begins, which does not always end where the block does.
+func (b Block) HeadStatement() Block {
+	return b.File.Statement(b.Start + slices.Index(b.Lines(), b.Head()))
+}
+
 // Removed returns the file's text without the definition that the block begins, and the gap before it.
 func (b Block) Removed() string {
-	b.End = b.File.Statement(b.Start + slices.Index(b.Lines(), b.Head())).End // which is not always where its block ends
+	b.End = b.HeadStatement().End
 	for b.Start > 0 && Blank(b.File.Lines[b.Start-1]) {
 		b.Start--
 	}

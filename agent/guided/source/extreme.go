@@ -28,9 +28,9 @@ func (f *File) Extremes(question string) string {
 	}
 	records := f.records()
 	said := words.Listen(question)
-	picks := func(field [2]string) bool {
+	picks := func(field [2]string) bool { // "on the red team"
 		return len(field[1]) > 2 && words.Has(strings.ToLower(question), strings.ToLower(words.Unquoted(field[1])))
-	} // "on the red team"
+	}
 	if len(records) < fewest || slices.ContainsFunc(slices.Concat(records...), picks) {
 		return ""
 	}
