@@ -19,11 +19,6 @@ const (
 	longestRewrite = 220
 )
 
-var (
-	aboutLinks   = words.Matcher(`(?i)\b(links?|paths?)\b`)
-	leadsNowhere = words.Matcher(`(?i)\b(broken|dead|wrong|404|not match|right page)\b`)
-)
-
 // edit changes one file as a step asks.
 func (s *solver) edit(st step, f *source.File) error {
 	place := s.place(st, f)
@@ -34,7 +29,7 @@ func (s *solver) edit(st step, f *source.File) error {
 		write = s.inserter(place, st, name)
 	} else if sections := f.Sections(); len(sections) > 0 && wantsSection(st.order, sections) {
 		place, write = sections[0], s.sectionWriter(sections, st)
-	} else if text := cmp.Or(s.withPathMended(st, place), amend.ByHand(place, st.text, st.order)); text != "" {
+	} else if text := cmp.Or(s.withLinkMended(st, place), amend.ByHand(place, st.text, st.order)); text != "" {
 		write = func(int) (string, error) { return text, nil }
 	} else if list, found := s.listFor(st, f); found {
 		place, write = list.Examples(), s.entryWriter(list, st)
@@ -54,21 +49,6 @@ func (s *solver) edit(st step, f *source.File) error {
 		return err
 	}
 	return s.addNext(st, f.Path, name)
-}
-
-// withPathMended points a broken link at the real file that it nearly names. It returns "" if there is none.
-func (s *solver) withPathMended(st step, place source.Block) string {
-	if !aboutLinks(st.text) || !leadsNowhere(st.text) {
-		return ""
-	}
-	wrong, right := s.nearMiss(place.Text())
-	if path.Base(wrong) == path.Base(right) { // it is in another folder
-		right = strings.TrimPrefix(amend.RelativePath(place.File.Path, right), "./")
-	}
-	if wrong == "" || wrong == right {
-		return ""
-	}
-	return place.Replaced(source.Split(words.Replace(place.Text(), wrong, right)))
 }
 
 // failingTests returns a run of the tests if they show what is said to be wrong with a function.

@@ -16,15 +16,14 @@ var (
 	enumeration = words.Matcher(`^\pL[^.,]*: [^,]+, [^,]+, `)
 	entryStart  = words.Pattern(`^[ \t]+(["'{(\[]|[A-Z]\w*[({]$|case\b)`)
 	// remarks captures what an order has a document say.
-	remarks     = words.Pattern(`(?is)\b(?:mention|note|say|saying|state|stating)(?: (?:in|to) (?:the )?\S+)? that (.*?)(?: (?:to|in) (?:the )?(?:readme|changelog|\S+\.md))?[.\s]*$`)
-	soleVersion = words.Matcher(`^v?\d[\d.]*\s*$`)
-	dictates    = words.Matcher("(?i)\\b(append|add|put)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
+	remarks  = words.Pattern(`(?is)\b(?:mention|note|say|saying|state|stating)(?: (?:in|to) (?:the )?\S+)? that (.*?)(?: (?:to|in) (?:the )?(?:readme|changelog|\S+\.md))?[.\s]*$`)
+	dictates = words.Matcher("(?i)\\b(append|add|put)( (the|a|this))?( (line|item|text|sentence))?( (saying|reading))?:? [\"'“`]")
 )
 
 // listFor finds the list that a step adds an entry to. In a nested format it must be long: a short one is as easily rewritten.
 func (s *solver) listFor(st step, f *source.File) (source.List, bool) {
 	if !english.AddsEntry(words.Masked(st.order)) || placesAmong(words.Masked(st.order)) && !amend.NewestFirst(st.order) || english.Removes(st.order) || len(source.TrimBlank(f.Lines)) == 0 ||
-		soleVersion(f.Text) && words.Has(strings.ToLower(st.order), "put") {
+		len(strings.Fields(f.Text)) == 1 && words.Has(strings.ToLower(st.order), "put") { // a file that is one value
 		return source.List{}, false
 	}
 	said := words.Listen(source.WithoutNames(st.text, []*source.File{f}))

@@ -2,14 +2,12 @@ package guided
 
 import (
 	"iter"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"heddle/agent/guided/amend"
 	"heddle/agent/guided/source"
-	"heddle/agent/guided/words"
 )
 
 // fix is a file's new text, or the error that came instead.
@@ -85,14 +83,9 @@ func (s *solver) dataAround(b source.Block) string {
 
 // mended makes the fixes that need no model: a missing or spare import, JSON's commas, a forgotten export, a misspelled path.
 func (s *solver) mended(suspect source.Block, output string) string {
-	f, clipped := suspect.File, s.clipOutput(output, failureTokens)
-	if wrong, right := s.nearMiss(clipped); wrong != "" && words.Has(suspect.Text(), wrong) {
-		return suspect.Replaced(source.Split(words.Replace(suspect.Text(), wrong, right)))
-	}
-	for _, link := range words.Tokens(clipped) { // to a file that is in another folder
-		if moved := s.project.endingIn(path.Base(link)); f.IsProse() && len(moved) == 1 && words.Has(suspect.Text(), "("+link+")") {
-			return suspect.Replaced(source.Split(strings.ReplaceAll(suspect.Text(), "("+link+")", "("+strings.TrimPrefix(amend.RelativePath(f.Path, moved[0]), "./")+")")))
-		}
+	f := suspect.File
+	if text := s.repointed(suspect, s.clipOutput(output, failureTokens)); text != "" {
+		return text
 	}
 	if match := notExported().FindStringSubmatch(output); match != nil && f.Language() == source.JavaScript {
 		if _, found := f.Definition(match[1] + match[2]); found {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"heddle/agent/guided/english"
 	"heddle/agent/guided/words"
 )
@@ -199,13 +197,11 @@ func (s *solver) renames(wording renameWording, tokens []string, old, next int) 
 
 // respelled reports whether two identifiers are so alike, or so joined, that one can only be the other's new name.
 func respelled(from, to, connective string) bool {
-	const slip = 2
 	if !words.CodeLike(from) || !words.CodeLike(to) || strings.ContainsAny(from+to, "./: ") {
 		return false
 	}
 	akin := from != strings.ToUpper(from) && to != strings.ToUpper(to) && words.HoldsAny(words.Stems(to), words.Keywords(from))
-	alike := levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(to)) <= slip
-	return arrows(connective) || (alike || akin) && connective != "to" && connective != "with"
+	return arrows(connective) || (words.Near(from, to) || akin) && connective != "to" && connective != "with"
 }
 
 var (

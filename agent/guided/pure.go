@@ -19,9 +19,8 @@ var (
 	// otherStandard are more of Go's, which do nothing until they are called.
 	otherStandard = words.Set(`bufio context encoding flag io log net os path reflect sync testing`)
 	// reachesOut matches the built-in ways to do so.
-	reachesOut    = words.Matcher(`\b(open|eval|exec|compile|input|getattr|globals|fetch|Function|import|breakpoint)\(|\b(process|globalThis|global|Deno|Bun)\b|__(import|builtins|class)__|\brequire\([^'"]|\.constructor\b`)
-	bareStatement = words.Matcher(`(?m)^(await )?[\w.]+\(`)
-	pythonImport  = words.Pattern(`(?m)(?:^|[;:])\s*(?:from (\S+) import|import (.+))`)
+	reachesOut   = words.Matcher(`\b(open|eval|exec|compile|input|getattr|globals|fetch|Function|import|breakpoint)\(|\b(process|globalThis|global|Deno|Bun)\b|__(import|builtins|class)__|\brequire\([^'"]|\.constructor\b`)
+	pythonImport = words.Pattern(`(?m)(?:^|[;:])\s*(?:from (\S+) import|import (.+))`)
 	// inertCalls are those that package-level variables are commonly made with.
 	inertCalls = words.Set(`make errors.New fmt.Errorf regexp.MustCompile`)
 )
@@ -40,7 +39,7 @@ func (s *solver) pure(function source.Block) bool {
 	}
 	for i := 0; i < len(files); i++ {
 		f := files[i]
-		if f.IsCode() && (reachesOut(f.Text) || f.RunsOnLoad() || f.Language() != source.Go && bareStatement(f.Text)) {
+		if f.IsCode() && (reachesOut(f.Text) || f.RunsOnLoad()) {
 			return false
 		}
 		if parent := s.parentPackage(f); parent != nil && !slices.Contains(files, parent) {

@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"heddle/agent/guided/amend"
+	"heddle/agent/guided/english"
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 	"heddle/internal/chat"
 )
-
-var everywhere = words.Matcher(`(?i)\b(everywhere|throughout|across|all|both|every|callers?|call sites?|uses?|usages?|references?|imports?|wherever|other)\b`)
 
 // rename does a renaming or a replacement by itself: it is exact work that a model could only get wrong.
 func (s *solver) rename(st step) (done bool, err error) {
@@ -78,7 +77,7 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 // reach lists the files that a renaming is for: those that the step names, unless it says more or the name is shared with others.
 func (s *solver) reach(st step, old, replacement string) []*source.File {
 	named := s.open(slices.DeleteFunc(slices.Clone(st.files), func(name string) bool { return path.Base(name) == old || path.Base(name) == replacement }))
-	if len(named) == 0 || everywhere(st.text) {
+	if len(named) == 0 || english.ReachesFurther(st.text) {
 		return s.project.searchable()
 	}
 	shared := slices.ContainsFunc(named, func(f *source.File) bool { return declares(f, old) }) ||
@@ -107,7 +106,7 @@ func scopeOf(request, old string, files []*source.File) (source.Block, bool) {
 			}
 			b, found := f.Definition(match[1])
 			if found && words.Has(b.Text(), old) && !slices.ContainsFunc(b.Lines(), source.ClassLine().MatchString) && !words.Has(b.Text(), old+"(") &&
-				(!everywhere(request) || aParameter(request) && words.Has(b.Head(), old)) {
+				(!english.ReachesFurther(request) || aParameter(request) && words.Has(b.Head(), old)) {
 				return b, true
 			}
 		}

@@ -40,17 +40,17 @@ func (s *solver) failingCommand(st step) string {
 			return commands[0]
 		}
 	}
-	script := ""
+	script, tests := "", s.testCommand()
 	if len(st.files) > 0 {
 		script = s.script(st)
-	} else if !english.AboutTests(st.text) || s.testCommand() == "" {
+	} else if !english.AboutTests(st.text) || tests == "" {
 		script = s.checker()
 	}
 	switch {
 	case english.AboutBuild(st.text) && s.project.has("go.mod") && !english.AboutTests(st.text):
 		return "go vet ./..."
-	case english.AboutTests(st.text) && s.testCommand() != "" || script == "":
-		return s.testCommand()
+	case english.AboutTests(st.text) && tests != "" || script == "":
+		return tests
 	}
 	return s.launcher(script)
 }

@@ -19,10 +19,8 @@ func wantsSection(order string, sections []source.Block) bool {
 	const fewest, many = 3, 8
 	f, said, last := sections[0].File, words.Listen(words.Masked(order)), sections[len(sections)-1]
 	named := func(b source.Block) bool {
-		title := strings.Trim(b.Lines()[0], "#[] ")
-		hits, misses := said.Covers(title)
 		isTitle := f.IsProse() && strings.HasPrefix(b.Text(), "# ")
-		return !isTitle && (hits > misses && f.IsProse() || words.Has(words.Masked(order), title) || slices.Contains(words.Quotes(order), title))
+		return !isTitle && (f.IsProse() && b.TitleSaid(said) > 0 || words.Has(said.Text, b.Title()) || slices.Contains(words.Quotes(order), b.Title()))
 	}
 	paragraphs := f.Language() == source.Markdown && len(words.Quotes(order)) == 2 && !slices.ContainsFunc(last.Lines(), source.Bullet().MatchString)
 	return addsSection(order) || english.AddsEntry(order) && !slices.ContainsFunc(f.Headed(), named) && (len(sections) >= many || len(sections) >= fewest && paragraphs)

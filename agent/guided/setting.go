@@ -94,22 +94,26 @@ var (
 // assignments splits "6 workers and a timeout of 90" into its settings. It returns nothing unless there are several, and each part with a value means one.
 func (s *solver) assignments(st step) []assignment {
 	var found []assignment
-	files, background, from := s.settingFiles(st), "", 0
+	background, from := "", 0
 	for _, span := range append(nextValue().FindAllStringIndex(words.Masked(st.text), -1), []int{len(st.text), len(st.text)}) {
 		part := st
 		part.order, from = st.text[from:span[0]], span[1]
-		if part.text = background + part.order; !hasValue(purpose().ReplaceAllString(part.order, "")) {
+		if part.text = background + part.order; hasValue(purpose().ReplaceAllString(part.order, "")) {
+			found = append(found, assignment{step: part})
+		} else {
 			background = part.text + ". "
-			continue
 		}
-		settings := s.meantSettings(part, files)
-		if len(settings) == 0 || slices.ContainsFunc(found, func(other assignment) bool { return other.settings[0].Is(settings[0]) }) {
-			return nil
-		}
-		found = append(found, assignment{part, settings})
 	}
 	if len(found) < 2 {
 		return nil
+	}
+	files := s.settingFiles(st)
+	for i := range found {
+		settings := s.meantSettings(found[i].step, files)
+		if len(settings) == 0 || slices.ContainsFunc(found[:i], func(other assignment) bool { return other.settings[0].Is(settings[0]) }) {
+			return nil
+		}
+		found[i].settings = settings
 	}
 	return found
 }

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 	"heddle/prompt"
@@ -123,34 +121,6 @@ func testedShare(b source.Block, test string) float64 {
 // blamesItself reports whether a checker fails because it is malformed.
 func blamesItself(failure *run, checker *source.File) bool {
 	return slices.ContainsFunc(source.Split(failure.output), func(line string) bool { return strings.Contains(line, path.Base(checker.Path)) && malformed(line) })
-}
-
-// nearMiss finds a file that a text names and the project lacks, and the real one that it is a slip or a folder away from.
-func (s *solver) nearMiss(text string) (wrong, right string) {
-	const slip, sharedStart = 2, 5
-	_, missing := s.project.named(text)
-	for _, name := range missing {
-		base := path.Base(name)
-		if namesakes := s.project.endingIn(base); len(namesakes) == 1 {
-			return name, namesakes[0]
-		}
-		for _, actual := range s.project.paths() {
-			other, stem := path.Base(actual), source.BareName(name)
-			alike := levenshtein.ComputeDistance(base, other) <= slip || len(stem) > sharedStart && strings.HasPrefix(other, stem[:sharedStart])
-			if alike && path.Ext(base) == path.Ext(other) || stem+path.Ext(other) == other && path.Dir(name) == path.Dir(actual) {
-				return base, other
-			}
-		}
-	}
-	return "", ""
-}
-
-// nearMisses words a near miss for the model, if there is one.
-func (s *solver) nearMisses(text string) string {
-	if wrong, right := s.nearMiss(text); wrong != "" {
-		return "\n" + prompt.DidYouMean(wrong, right)
-	}
-	return ""
 }
 
 // traced finds the blocks that an output names: the tests that failed, and the code on the way to the failure.

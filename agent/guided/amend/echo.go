@@ -2,9 +2,6 @@ package amend
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
@@ -14,7 +11,7 @@ var (
 	placeholder = words.Matcher(`^\{\w+\}$`)
 	echoToken   = words.Pattern(`\{\w+\}|[\pL\pN_](?:[\pL\pN_./-]*[\pL\pN_])?`)
 	// namesCulprit matches a failure that quotes what is wrong, and not what was expected.
-	namesCulprit = words.Matcher(`(?i)\b(unknown|invalid|unrecogni\w+|no such|not found|no price|bad|broken|not in|undefined)\b`)
+	namesCulprit = words.Matcher(`(?i)\b(unknown|invalid|unrecogni\w+|no such|not found|bad|broken|not in|undefined)\b`)
 )
 
 // Echoes are the texts of a data file with one word changed as a failure suggests. A word that the failure names gives
@@ -26,10 +23,6 @@ func Echoes(b source.Block, failure, around string) []string {
 	}
 	tokens := func(text string) []string {
 		return slices.Compact(slices.Sorted(slices.Values(echoToken().FindAllString(text, -1))))
-	}
-	near := func(a, b string) bool {
-		const slip, shortest = 2, 4
-		return min(len(a), len(b)) >= shortest && levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= slip
 	}
 	var bodies []string
 	body, told := b.Text(), tokens(failure)
@@ -44,7 +37,7 @@ func Echoes(b source.Block, failure, around string) []string {
 	for _, word := range told {
 		for _, other := range own {
 			compared := words.Number(word) && words.Number(other) && min(len(word), len(other)) > 1 && slices.Contains(told, other)
-			if compared || placeholder(word) && placeholder(other) || !quotesFault && !slices.Contains(own, word) && near(word, other) {
+			if compared || placeholder(word) && placeholder(other) || !quotesFault && !slices.Contains(own, word) && words.Near(word, other) {
 				swap(other, word)
 			}
 		}
@@ -52,7 +45,7 @@ func Echoes(b source.Block, failure, around string) []string {
 			continue
 		}
 		// Only one spelling may be near, or the choice would be a guess that the check cannot refute.
-		if rivals := slices.DeleteFunc(slices.Clone(others), func(other string) bool { return !near(word, other) }); len(rivals) == 1 {
+		if rivals := slices.DeleteFunc(slices.Clone(others), func(other string) bool { return !words.Near(word, other) }); len(rivals) == 1 {
 			swap(word, rivals[0])
 		}
 	}

@@ -36,14 +36,17 @@ func unasked(f *source.File, text, request string) string {
 	}
 	said := words.Listen(source.WithoutNames(request, []*source.File{f}))
 	changed := slices.DeleteFunc(f.Settings(), func(s source.Setting) bool { return after.Lines[s.Line] == f.Lines[s.Line] })
-	meant := func(line int) bool {
-		return slices.ContainsFunc(changed, func(s source.Setting) bool { return s.Line == line && source.Rate(said, s) > 0 })
+	meant := map[int]bool{}
+	for _, s := range changed {
+		if source.Rate(said, s) > 0 {
+			meant[s.Line] = true
+		}
 	}
-	if !slices.ContainsFunc(changed, func(s source.Setting) bool { return meant(s.Line) }) {
+	if len(meant) == 0 {
 		return text
 	}
 	for _, s := range changed {
-		if !meant(s.Line) && strings.HasPrefix(after.Lines[s.Line], s.Head) {
+		if !meant[s.Line] && strings.HasPrefix(after.Lines[s.Line], s.Head) {
 			after.Lines[s.Line] = f.Lines[s.Line]
 		}
 	}

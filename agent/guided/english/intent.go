@@ -41,6 +41,13 @@ var (
 		`all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference)`)
 )
 
+var aboutUsers = anyOf(`caller|call site|uses?|usage|reference|imports?|other`)
+
+// ReachesFurther reports whether a renaming is for more than the places that it names.
+func ReachesFurther(text string) bool {
+	return FarReaching(text) || InEveryFile(text) || aboutUsers(text)
+}
+
 // What a request is about.
 var (
 	AboutBug      = anyOf(`bug|buggy|broken|crash(es)?|incorrect(ly)?|off.by.one|wrong`)

@@ -77,24 +77,20 @@ func (f *File) IsNested() bool {
 	return f.IsCode() || slices.Contains([]string{"json", "yaml", "yml", "html", "xml", "css"}, f.Language()) || strings.HasSuffix(strings.TrimSpace(f.Text), "}")
 }
 
-var entryPoint = words.Matcher(`(?m)^(#!|func main\(|if __name__|print\(|console\.log\(|main\()`)
+var (
+	topLevelStatement = words.Matcher(`(?m)^(with |for |while |(await )?[\w.]+\()`)
+	entryPoint        = words.Matcher(`(?m)^(#!|func main\(|if __name__)`)
+	talks             = words.Matcher(`process\.argv|sys\.argv|console\.log\(|\bprint\(|stdout\.write`)
+)
+
+// RunsOnLoad reports whether importing a file would do more than define things.
+func (f *File) RunsOnLoad() bool { return f.Language() != Go && topLevelStatement(f.Text) }
 
 // RunsByItself tells a program from a module that only defines things.
-func (f *File) RunsByItself() bool {
-	return entryPoint(f.Text)
-}
-
-var talks = words.Matcher(`process\.argv|sys\.argv|console\.log\(|\bprint\(|stdout\.write`)
+func (f *File) RunsByItself() bool { return entryPoint(f.Text) || f.IsCode() && f.RunsOnLoad() }
 
 // IsProgram reports whether running the file could print something.
-func (f *File) IsProgram() bool {
-	return f.RunsByItself() || f.RunsOnLoad() || f.Language() == Shell || talks(f.Text)
-}
-
-var topLevelStatement = words.Matcher(`(?m)^(print\(|console\.|main\(|os\.|shutil\.|subprocess\.|fs\.|with |for |while )`)
-
-// RunsOnLoad reports whether importing a file would plainly run a program.
-func (f *File) RunsOnLoad() bool { return topLevelStatement(f.Text) }
+func (f *File) IsProgram() bool { return f.RunsByItself() || f.Language() == Shell || talks(f.Text) }
 
 // GoPackage captures the name in a package clause.
 var GoPackage = words.Pattern(`(?m)^package (\w+)`)

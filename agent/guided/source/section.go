@@ -15,6 +15,21 @@ func (f *File) Headed() []Block {
 	return slices.DeleteFunc(f.Blocks(), func(b Block) bool { return !Heading(b.Lines()[0]) || !f.IsProse() && CommentLine(b.Lines()[0]) })
 }
 
+// Title is the block's heading without its marks.
+func (b Block) Title() string { return strings.Trim(b.Lines()[0], "#[] ") }
+
+// TitleSaid counts the words of a block's heading that a request says. It is 0 unless that is most of them.
+func (b Block) TitleSaid(said words.Spoken) int {
+	hits, misses := said.Covers(b.Title())
+	switch {
+	case words.Has(said.Text, b.Title()):
+		return max(hits, 1)
+	case hits <= misses:
+		return 0
+	}
+	return hits
+}
+
 // SectionFor finds the section whose heading, with those above it, a request says most of. Without one it is the whole file, at 0.
 func (f *File) SectionFor(said words.Spoken) (section Block, score int) {
 	section = f.Whole()
@@ -22,11 +37,8 @@ func (f *File) SectionFor(said words.Spoken) (section Block, score int) {
 	for i, other := range f.Headed() {
 		title := other.Lines()[0]
 		level := min(len(title)-len(strings.TrimLeft(title, "#")), len(above)-1)
-		hits, misses := said.Covers(title)
-		if words.Has(said.Text, strings.Trim(title, "#[] ")) {
-			hits, misses = max(hits, 1), 0
-		}
-		if hits <= misses || i == 0 && f.IsProse() && level == 1 {
+		hits := other.TitleSaid(said)
+		if i == 0 && f.IsProse() && level == 1 {
 			hits = 0
 		}
 		clear(above[level:])

@@ -30,8 +30,6 @@ var (
 	// raises and lowers tell a maximum from a minimum.
 	raises       = words.Matcher(`(?i)\b(max\w*|allow|up to|at most|cap|limit)\b`)
 	lowers       = words.Matcher(`(?i)\b(min|minimum|at least|floor)\b`)
-	logLevel     = words.Set(`trace debug info warn warning error critical`)
-	toLogLevel   = words.Matcher(`(?i)\blog\w*\b.*\b(to|on|at) \W?(trace|debug|info|warn|warning|error|critical)\b`)
 	namesObject  = words.Set(`name id Name ID`)
 	literalValue = words.Matcher(`^(-?\d|["'\[]|(?i:true|false)$|None$|null$|\w+\.[A-Z]\w*$)`)
 	// Opposites maps each truth value to the other.
@@ -125,8 +123,8 @@ func Rate(r words.Spoken, s Setting) float64 {
 	said, unsaid := r.Covers(s.Key)
 	around, _ := r.Covers(strings.Join(s.Parents, " ") + " " + s.Label)
 	named, _ := r.Covers(s.File.Path)
-	if logLevel(strings.ToLower(words.Unquoted(s.Value))) && toLogLevel(r.Text) {
-		said, unsaid = said+2, 0 // "set the db logger to WARNING" need not say "level"
+	if offersAlike(r.Text, words.Unquoted(s.Value)) {
+		said, unsaid = said+2, 0 // "send alerts to ops@example.org" need not say "recipient"
 	}
 	// One word of a long value is no sign that the value is meant.
 	const shortValue = 3

@@ -3,6 +3,8 @@ package words
 import (
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Common reports whether a lower-case word is too common to tell places apart.
@@ -111,4 +113,10 @@ func (r Spoken) Covers(name string) (said, unsaid int) {
 func (r Spoken) Names(name string) bool {
 	said, unsaid := r.Covers(name)
 	return said > 0 && unsaid == 0
+}
+
+// Near reports whether one word could be a slip for another. Short words are all near each other, and so never are.
+func Near(a, b string) bool {
+	const slip, shortest = 2, 4
+	return min(len(a), len(b)) >= shortest && levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= slip
 }
