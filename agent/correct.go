@@ -126,7 +126,7 @@ func (a *Agent) conclude(ctx context.Context, t *turn, got reply) (done bool, er
 func (a *Agent) unfinished(t *turn, got reply) (nudge, notice string) {
 	switch {
 	case a.planning() || a.setup.plan.Dialect == chat.Guided:
-	case got.unsure && t.nudges == 0 && guard.WantsChange(t.request) && !strings.HasSuffix(t.answer, "?"):
+	case got.unsure && t.nudges == 0 && !guard.MayWantCallShown(t.request) && !strings.HasSuffix(t.answer, "?"):
 		return prompt.NudgeUnsure, "The model showed a call without making it"
 	case guard.Announces(t.answer):
 		return prompt.NudgeAct, "The model announced a step without taking it"

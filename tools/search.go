@@ -40,7 +40,7 @@ func (w *workspace) search(ctx context.Context, args searchArgs, in Input) (Acti
 		return Action{}, err
 	}
 	return reading(selected.at, func(ctx context.Context) chat.Result {
-		s := hunt{selection: selected, secret: in.Withheld, matchers: matchersFor(pattern)}
+		s := hunt{selection: selected, secret: in.Withheld, matchers: matchersFor(pattern), glob: strings.HasPrefix(pattern, "*")}
 		if err := s.run(ctx); err != nil {
 			return errorResult(err)
 		}
@@ -53,6 +53,8 @@ type hunt struct {
 	selection
 	secret   func(path string) bool
 	matchers []*matcher
+	// glob says that the pattern was probably meant for names.
+	glob bool
 
 	// folder is what the files are relative to.
 	folder  string
@@ -186,6 +188,9 @@ func (h *hunt) result(budget int) chat.Result {
 	}
 	if len(lines) == 0 {
 		lines = []string{"No matches."}
+		if h.glob {
+			lines[0] += " The pattern is looked for within files. To find files by name use list_files."
+		}
 	}
 	result.Text = strings.Join(append(lines, notes...), "\n")
 	return result

@@ -39,6 +39,7 @@ func TestSearch(t *testing.T) {
 	d.says(chat.SearchFiles, arguments{"pattern": "one", "path": "*.py"}, "src/b.py:2:one")
 	d.says(chat.SearchFiles, arguments{"pattern": "one", "path": "c.log"}, "c.log:1:one")
 	d.says(chat.SearchFiles, arguments{"pattern": "no(thing)"}, "No matches.")
+	d.says(chat.SearchFiles, arguments{"pattern": "*.zig"}, "No matches. The pattern is looked for within files. To find files by name use list_files.\n[Pattern: searched as plain text.]")
 	for _, pattern := range []string{"call(", "call(x)", `call\|absent`} {
 		d.expect(chat.OK, chat.SearchFiles, arguments{"pattern": pattern}, "a.go:2:call(x)\n[Pattern: ")
 	}

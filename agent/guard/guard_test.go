@@ -43,13 +43,14 @@ func TestTalk(t *testing.T) {
 	}{
 		"wants change": {
 			WantsChange,
-			[]string{"Fix the bug", "Could you add a test?", "In a.go, rename x", "Write hello.py"},
+			[]string{"Fix the bug", "Could you add a test?", "In a.go, rename x", "Write hello.py", "Run it and repair the link", "turn debug off"},
 			[]string{
 				"How do I add a flag?", "Write a haiku", "Show me how to fix it", "Suggest a fix, but don't change anything",
 				"Can you explain the best way to add a flag?", "I wonder how to create a goroutine", "Run the tests and make sure they pass",
 				"make test fails, any idea?", "Look at this:\n```\nset -e\n```", "Please suggest a way to rename it",
 			},
 		},
+		"may want a call shown": {MayWantCallShown, []string{"How does a tool call look?", "Quote the log"}, []string{"What does ./report.sh print?", "Fix the JSON"}},
 		"announces": {
 			Announces,
 			[]string{"I'll read main.go.", "Found it. Now let me update the test:", "Next, I will run the tests..."},

@@ -2,8 +2,11 @@ package guard
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"heddle/agent/guided/english"
 )
 
 // These patterns read English. In other languages they match nothing, and the reply stands as it is.
@@ -12,17 +15,15 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) })
 }
 
-const (
-	changeVerbs = `add|append|bump|change|convert|correct|create|delete|disable|edit|enable|fix|implement|insert|make|modify|move|refactor|remove|rename|replace|rewrite|save|set|update`
-	toolVerbs   = changeVerbs + `|apply|check|examine|execute|inspect|list|look|open|read|run|search|start|test|use|verify|write`
-)
+const toolVerbs = `add|append|apply|bump|change|check|convert|correct|create|delete|disable|edit|enable|examine|execute|fix|implement|insert|inspect|` +
+	`list|look|make|modify|move|open|read|refactor|remove|rename|replace|rewrite|run|save|search|set|start|test|update|use|verify|write`
 
 var (
-	asksForChange = lazy(`(^|[.!:;,\n]\s*|\b(please|and|then|you|to)\s+)(` + changeVerbs + `)\b|\bwrite\b.*\b(file|\w+\.\w+)\b`)
-	asksToBeTold  = lazy(`^\W*((please|(can|could|would) you) )*(suggest|propose|recommend|compare|how|what|why|where|which|when|who|is|are|does|do|did|should|explain|describe|show|tell|summari[sz]e|review)\b|\b(don['’]t|do not|without) (chang|edit|touch|modif|writ)\w* (any|the files?|files)|\b(show|tell) me\b|\bin (the )?chat\b|\bhow (to|(do|can|would|should) (i|we|you))\b|\b(give me|want|need) (an? )?(example|snippet)\b`)
-	asksPolitely  = lazy(`\b(please|(can|could|would|will) (you|we))\b`)
-	// noOrders are pasted code, and phrases in which a verb of change asks for none.
-	noOrders = lazy("(?s)```.*?```|" + `\bmake (sure|sense|certain)\b|\bupdate me\b`)
+	asksToBeTold = lazy(`\b(suggest|propose|show me)\b|\bin (the )?chat\b|\b(give me|want|need) (an? )?(example|snippet)\b`)
+	// composes matches an order that a reply can fulfil, unless it names a file.
+	composes   = english.StartsWith(`write|translate|document|make (sure|sense|certain)|update me|(i |we )?(need|want|would like)`)
+	namesFile  = lazy(`\b(file|\w+\.\w+)\b`)
+	aboutCalls = lazy(`\b(tools?|calls?|json|xml|format|syntax|example|show|quote|repeat|explain)\b`)
 	// excuses say, ahead of any code, that there was nothing to do.
 	excuses     = lazy(`^[^\x60]*\balready\b|\bno (changes?|edits?) (is |are |was |were )?(needed|necessary|required)\b`)
 	announces   = lazy(`\b(i['’]ll|i will|let me|let['’]s|i['’]m going to|i am going to|i need to)( (now|first|next|then|also|just|go ahead and))* (` + toolVerbs + `)\b`)
@@ -33,9 +34,14 @@ var (
 
 // WantsChange reports whether a request plainly asks for files to be changed.
 func WantsChange(request string) bool {
-	request = strings.TrimSpace(noOrders().ReplaceAllString(request, ""))
-	question := strings.HasSuffix(request, "?") && !asksPolitely().MatchString(request)
-	return !question && asksForChange().MatchString(request) && !asksToBeTold().MatchString(request)
+	return !english.HandsOff(request) && !asksToBeTold().MatchString(request) && slices.ContainsFunc(english.Clauses(request), func(c english.Clause) bool {
+		return c.Kind == english.Changing && (!composes(c.Text) || namesFile().MatchString(c.Text))
+	})
+}
+
+// MayWantCallShown reports whether a call that stands in a reply could be the answer to a request.
+func MayWantCallShown(request string) bool {
+	return aboutCalls().MatchString(request) && !WantsChange(request)
 }
 
 // Announces reports whether a reply ends by saying what the model is about to do.

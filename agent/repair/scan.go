@@ -107,6 +107,9 @@ func (s *scanner) read() piece {
 		if p, ok := s.attempt(false); ok {
 			return p
 		}
+		if p, ok := s.misopened(); ok {
+			return p
+		}
 		if role, ok := s.channel(); ok {
 			return piece{role: role}
 		}
@@ -120,6 +123,21 @@ func (s *scanner) read() piece {
 		return piece{}
 	}
 	return s.plain(isWord)
+}
+
+// misopened reads a call that begins the reply behind the wrong tag: <code>, or the one that should close it.
+func (s *scanner) misopened() (p piece, found bool) {
+	found = !s.spoken && !s.called && s.try(func() bool {
+		t, ok := s.tag()
+		if !ok || t.name != "code" && (!t.closing || !t.wraps()) {
+			return false
+		}
+		s.skipSpace()
+		p, ok = s.attempt(false)
+		s.try(func() bool { s.skipSpace(); return s.take("</code>") })
+		return ok
+	})
+	return p, found
 }
 
 // plain consumes prose that needs no waiting for: whatever follows, it stays prose.

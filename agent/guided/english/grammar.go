@@ -62,7 +62,7 @@ var openings = []struct {
 	{StartsWith(`see (?:\S+\.\w+|the (?:\w+ )?tests?)\W*$`), stating},
 	{words.Matcher(`(?i)^\W*(\w+ ){0,2}(question|asking|curious|wondering)( only)?[,:]`), Asking},
 	// In "port 80 is taken" and "support asks why", the first word is a noun.
-	{StartsWith(`(?:` + changeVerbs + `|` + runVerbs + `|port|log|cache|note|record)(?: \d+)? (?:is|are|was|needs|asks|wants|says|fails|seems)`), stating},
+	{StartsWith(`(?:` + changeVerbs + `|` + runVerbs + `|port|log|cache|note|record)(?: \d+)? (?:is|are|was|needs|asks|wants|says|fails|seems)|make \S+ fails`), stating},
 	{words.Matcher(`(?i)^\W*(i|we)( need to| will|['’]ll| plan to) .* (later|myself)\W*$`), Forbidding},
 	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
 	{StartsWith(runPhrases), Running},
