@@ -20,16 +20,23 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 		return "", f.IsTest() && slices.ContainsFunc(f.Blocks(), func(b source.Block) bool { return b.Name != "" })
 	}
 	name = english.RequestedName(st.text)
-	otherThing := notAFunction(st.order) && !words.Has(st.order, "helpers")
+	if !strings.Contains(st.text, name+"(") && namesFamily(f, name) {
+		name = s.unheardOf(st.text)
+	}
+	otherThing := notAFunction(aside().ReplaceAllString(st.order, "")) && !words.Has(st.order, "helpers")
 	if match := english.AddsName().FindStringSubmatch(st.order); name == "" && match != nil && words.CodeLike(match[1]) && match[1] != strings.ToUpper(match[1]) && !otherThing {
 		name = match[1]
 	}
-	if name == "" && wantsMore(st.text) && !otherThing {
+	oneMore := !otherThing && s.extendsSeries(st, f)
+	if name == "" && (oneMore || wantsMore(st.text) && !otherThing) {
 		name = s.unheardOf(st.text)
+	}
+	if name == "" && oneMore && f.Language() == source.Go {
+		name = s.unheardOfExported(st.text)
 	}
 	switch {
 	case name == "":
-		return "", english.AddsDefinition(st.text)
+		return "", english.AddsDefinition(st.text) || oneMore
 	case slices.ContainsFunc(f.Blocks(), func(b source.Block) bool { return b.Name == name }):
 		// In "beside load(), add save()", the first name is only a landmark.
 		if _, rest, _ := strings.Cut(st.text, name); english.AddsName().MatchString(rest) && english.AddsDefinition(rest) {
@@ -39,13 +46,56 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 		return "", false
 	}
 	before, _, _ := strings.Cut(st.text, name)
-	callsIt := callWords(before) || strings.HasSuffix(before, ".")
+	callsIt := callWords(before) && (!oneMore || !asksOneMore(st.order)) || strings.HasSuffix(before, ".")
 	// In "the unused function f", the word before "function" is no name.
 	spelled := strings.Contains(st.text, name+"(") || wantsMore(st.text)
 	if match := english.AddsName().FindStringSubmatch(st.order); match != nil && match[1] == name && !words.Has(f.Text, name) && strings.Contains(st.text, name+"(") {
 		return name, true
 	}
-	return name, english.AddsDefinition(st.text) || spelled && !words.Has(f.Text, name) && !callsIt && !english.Fixes(st.text)
+	return name, english.AddsDefinition(st.text) || (spelled || oneMore) && !words.Has(f.Text, name) && !callsIt && !english.Fixes(st.text)
+}
+
+var (
+	// asksOneMore matches the words for something that joins others of its kind.
+	asksOneMore = words.Matcher(`(?i)\b(others?|the rest|alongside|next to|beside|one more|another|add one|following|friends|same (style|shape|way|pattern)|extend \S+ with)\b`)
+	// insideIt captures the definition that an addition goes into.
+	insideIt = words.Pattern("(?i)\\b(?:in|into|inside|to|of|for) (?:the )?`?(\\w+)(?:[^\\w./]|\\.?$|\\. )")
+)
+
+// extendsSeries reports whether a step adds to a file that is a series of functions, and to no one of them.
+// There, whatever is added is another function, though the request may call it a filter or an accessor.
+func (s *solver) extendsSeries(st step, f *source.File) bool {
+	const fewest = 3
+	additive := english.AddsEntry(st.order) || wantsMore(st.order) || asksOneMore(st.order) || words.Has(st.order, "could use")
+	if !additive || !asksOneMore(st.text) && s.unheardOf(st.text) == "" || english.AboutComments(st.order) || english.Fixes(st.text) || english.InEveryFile(st.order) {
+		return false
+	}
+	blocks := f.Blocks()
+	functions := slices.DeleteFunc(slices.Clone(blocks), func(b source.Block) bool { return b.Name == "" })
+	if _, tabled := s.listFor(st, f); tabled || len(functions) < fewest || 2*len(functions) <= len(blocks) {
+		return false
+	}
+	return !slices.ContainsFunc(insideIt().FindAllStringSubmatch(st.order, -1), func(match []string) bool { return f.Offers(match[1]) })
+}
+
+// namesFamily reports whether a word is what several functions' names have in common, as in "a freight function".
+func namesFamily(f *source.File, word string) bool {
+	family := slices.DeleteFunc(f.Blocks(), func(b source.Block) bool {
+		return b.Name == word || !strings.Contains(strings.ToLower(b.Name), strings.ToLower(word))
+	})
+	return word != "" && len(family) > 2
+}
+
+var capitalisedWord = words.Pattern(`[a-z,:] ([A-Z][a-z]+)\b`)
+
+// unheardOfExported returns the first capitalised word within a sentence that is nowhere in the project.
+func (s *solver) unheardOfExported(text string) string {
+	for _, match := range capitalisedWord().FindAllStringSubmatch(words.Masked(text), -1) {
+		if !s.project.occurs(match[1]) {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 var undefinedName = words.Pattern(`(?:type \*?|')(\w+)'? (?:object )?has no (?:field or method|attribute) '?(\w+)` +
@@ -93,7 +143,8 @@ func (s *solver) unheardOf(text string) string {
 }
 
 var (
-	notAFunction = words.Matcher(`(?i)\b(field|param\w*|argument|key|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	notAFunction = words.Matcher(`(?i)\b(an?|the|new)( \S+){0,2} (field|param\w*|argument|key(\W*$| (to|in|for|with|called|named)\b|\W \W| \W)|option|flag|constant|variable|property|attribute|setting|entry|import)\b|\bto the (\w+ )?(list|map|dict\w*|struct|array|set|config\w*|object)\b`)
+	aside        = words.Pattern(` \([^()]*\)`)
 	numbered     = words.Matcher(`^[a-z]{3,}\d+$`)
 	wantsMore    = words.Matcher(`(?i)\b(add|give|needs?|lacks?|missing|want|had|have|new|write|implement|create)\b`)
 	callWords    = words.Matcher(`(?i)\b(use|uses|using|call|calls|calling|with|via|through|raise|throw|return|of)\W+$`)

@@ -22,6 +22,7 @@ var (
 	asksNumber         = words.Matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
 	asksToExplain      = words.Matcher(`(?i)\b(why|explain|describe|summari[sz]e|walk|overview|difference)\b|\b(do|work|mean|for)\W*$`)
 	aboutSession       = words.Matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|(who|where|folder|directory) am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
+	declines           = words.Matcher(`(?i)\bI (don.t|do not) have access\b`)
 	digits             = words.Pattern(`\d+`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = words.Pattern("\\B--\\w[\\w-]*|\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
@@ -151,7 +152,7 @@ func grounded(oneOf []string, number bool) func(answer, evidence string) bool {
 			}
 			return !strings.Contains(strings.ToLower(evidence), strings.ToLower(strings.TrimPrefix(found, "./"))) && found != "e.g" && found != "i.e"
 		})
-		return !invented && (!number || strings.ContainsAny(answer, "0123456789")) && (len(oneOf) == 0 || slices.ContainsFunc(oneOf, func(name string) bool { return strings.Contains(answer, name) }))
+		return !invented && !declines(answer) && (!number || strings.ContainsAny(answer, "0123456789")) && (len(oneOf) == 0 || slices.ContainsFunc(oneOf, func(name string) bool { return strings.Contains(answer, name) }))
 	}
 }
 

@@ -12,10 +12,18 @@ import (
 // asksForCallers captures the function in "which functions call audit" and "who uses audit".
 var asksForCallers = words.Pattern("(?i)\\b(?:who|what|which (?:\\w+ )?(?:functions?|methods?|files?|code))(?: in \\S+)? (?:still )?(?:calls?|uses?) (?:the )?(?:function )?`?(\\w+)")
 
+var asksIfCalled = words.Matcher(`(?i)\b(any\w*|who|what|which)( \w+){0,2} (calls?|calling|uses?|using) (it\b|` + "`" + `?\w*[a-z](?-i:[A-Z_]))|\bstill (being )?(called|used)\b|\bcallers of\b`)
+
 // callers lists the places that call the function which a question is about, or "" if it asks something else.
 func (s *solver) callers(question step) string {
 	const mostListed = 20
 	match := asksForCallers().FindStringSubmatch(question.text)
+	if asksIfCalled(question.text) && (match == nil || words.Common(match[1])) {
+		named := slices.DeleteFunc(words.All(question.text), func(word string) bool { return !words.CodeLike(word) || !s.project.defines(word) })
+		if len(named) == 1 {
+			match = []string{"", named[0]}
+		}
+	}
 	if match == nil {
 		return ""
 	}

@@ -138,7 +138,10 @@ func (s *solver) alter(st step) error {
 	}
 	if len(st.files) <= 1 {
 		if settings := s.meantSettings(st, s.settingFiles(st)); len(settings) > 0 {
-			return s.setAll(st, settings)
+			if err := s.setAll(st, settings); err != nil || len(settings) > 1 {
+				return err
+			}
+			return s.setLeftovers(st, settings[0].File)
 		}
 	}
 	targets, err := s.targets(st)

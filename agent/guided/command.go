@@ -223,7 +223,7 @@ func (s *solver) writeCommand(st step, attempt int) (string, error) {
 	}
 	for _, f := range s.open(words.AppendNew(named, script)) {
 		b := f.Whole()
-		if s.launcher(f.Path) == "" {
+		if s.launcher(f.Path) == "" && f.Language() != source.Markdown {
 			b.End = min(b.End, shape)
 		}
 		excerpts = append(excerpts, s.excerpt(s.within(b, "argv args usage flag", glimpse)))

@@ -52,7 +52,7 @@ type draft struct {
 func (s *solver) next(g *goal) (string, error) {
 	// A value that is still missing after this many usable drafts was probably not meant literally.
 	const patience, terse, mostCopies = 3, 5, 5
-	for g.attempt < g.attempts() && g.spent < draftTokens && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
+	for g.attempt < g.attempts() && (g.spent < draftTokens || g.attempt < greedyAttempts) && (len(g.pool) == 0 || g.pool[0].missing > 0 && len(g.pool)+len(g.tried) < patience) {
 		written := s.written
 		text, err := g.write(g.attempt)
 		g.spent += s.written - written

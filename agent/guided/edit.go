@@ -45,8 +45,14 @@ func (s *solver) edit(st step, f *source.File) error {
 	sure := slices.Contains(st.files, f.Path) || words.Has(st.text, place.Name) || f.IsCode() && english.Fixes(st.text)
 	guessed := !sure || s.guessed && place.Name == ""
 	g := &goal{path: f.Path, before: f.Text, request: st.text, wanted: s.wanted(st, f), write: write, guessed: guessed && !adds}
-	if err := s.settle(g); err != nil || !adds || s.failed {
+	if err := s.settle(g); err != nil || s.failed {
 		return err
+	}
+	if !adds && !f.IsCode() && !f.IsProse() && len(st.files) <= 1 {
+		return s.setLeftovers(st, f)
+	}
+	if !adds {
+		return nil
 	}
 	return s.addNext(st, f.Path, name)
 }
@@ -69,6 +75,9 @@ func (s *solver) place(st step, f *source.File) source.Block {
 	const standsOut = 1.3
 	text := source.WithoutNames(st.earlier+st.text, []*source.File{f})
 	hits := source.Rank([]*source.File{source.New(path.Ext(f.Path), f.Text)}, text) // without its name, which every block would match
+	if !english.AboutComments(text) && slices.ContainsFunc(hits, func(h source.Hit) bool { return !h.OnlyComments() }) {
+		hits = slices.DeleteFunc(hits, source.Hit.OnlyComments)
+	}
 	if len(hits) > 1 && (hits[0].Name != "" && meansCall(text, hits[0].Name) || hits[0].OnlyImports() && !source.ImportLine(text)) {
 		hits = hits[1:]
 	}

@@ -30,7 +30,7 @@ func (s *solver) listFor(st step, f *source.File) (source.List, bool) {
 	if line := f.Lines[f.Whole().BestLine(said.Text)]; f.Language() == source.Markdown && enumeration(line) && words.HoldsAny(words.Stems(words.First(line)), words.Keywords(st.order)) {
 		return source.List{}, false // the list is within that line
 	}
-	if f.IsNested() {
+	if f.IsNested() && !f.IsSeries() {
 		return source.NestedList(f, said)
 	}
 	section, most := f.SectionFor(words.Listen(source.WithoutNames(words.Masked(st.text), []*source.File{f})))

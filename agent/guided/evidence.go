@@ -139,7 +139,22 @@ func (s *solver) evidence(question step, matches []source.Block) []source.Block 
 			}
 		}
 	}
+	if rest := s.uncovered(question.text, shown); len(rest) > 0 && len(shown) > 0 && asksTwice(question.text) {
+		add(rest[0].Block)
+	}
 	return shown
+}
+
+// uncovered ranks the other files' places by the words of a question that the evidence so far lacks.
+func (s *solver) uncovered(question string, shown []source.Block) []source.Hit {
+	seen := ""
+	files := slices.DeleteFunc(s.project.searchable(), (*source.File).IsTest)
+	for _, b := range shown {
+		seen += b.File.Path + "\n" + b.Text()
+		files = slices.DeleteFunc(files, func(f *source.File) bool { return f.Path == b.File.Path })
+	}
+	stems := words.Stems(seen)
+	return source.Rank(files, strings.Join(slices.DeleteFunc(words.All(question), func(word string) bool { return words.Holds(stems, words.Stem(word)) }), " "))
 }
 
 // leads finds what a reader of a block would open next: the definitions and data files that it uses,

@@ -25,7 +25,7 @@ var (
 	anyValue       = words.Pattern(value)
 	spelledCall    = words.Pattern(`(\w+)\((` + values + `)\)`)
 	calledExample  = words.Pattern(`(\w+)\((` + values + `)\)` + tick + `(?:` + wrongResult + `)? (?:` + leadsToResult + `) ` + tick + `(` + value + `)`)
-	arrowExample   = words.Pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|turns into) ` + tick + `(` + value + `)`)
+	arrowExample   = words.Pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|(?:turns )?into) ` + tick + `(` + value + `)`)
 	printedExample = words.Pattern("`([^`\n]+ [^`\n]+)` (?:should |must )?(?:prints?|outputs?) (?:\"([^\"\n]+)\"|`([^`\n]+)`|'([^'\n]+)'|(\\d+)|([A-Z]\\w*,? [A-Z]\\w*))")
 )
 

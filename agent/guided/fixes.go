@@ -26,7 +26,7 @@ func (s *solver) fixesFor(suspects []source.Block, request, evidence string, fai
 		told := s.clipOutput(source.Join(failure.telling()), failureTokens)
 		slips := func(b source.Block) []string {
 			if b.File.IsCode() {
-				return amend.Mutants(b)
+				return append(amend.Respellings(b, evidence), amend.Mutants(b)...)
 			}
 			return amend.Echoes(b, told, s.dataAround(b))
 		}

@@ -35,9 +35,25 @@ func (s *solver) inventsImport(name, before, after string) bool {
 	})
 }
 
-// withProjectImports imports the functions of other files that a draft of Python or JavaScript calls and forgot to load.
+var goModule = words.Pattern(`(?m)^module (\S+)`)
+
+// goPackages lists the import paths of the project's packages, other than a file's own.
+func (s *solver) goPackages(name string) (packages []string) {
+	module := goModule().FindStringSubmatch(s.textOf("go.mod"))
+	for _, other := range s.project.withExtension(".go") {
+		if folder := path.Dir(other); module != nil && folder != path.Dir(name) && folder != "." {
+			packages = append(packages, module[1]+"/"+folder)
+		}
+	}
+	return slices.Compact(packages)
+}
+
+// withProjectImports imports the packages and functions of other files that a draft uses and forgot to load.
 func (s *solver) withProjectImports(name, before, text string) string {
 	language := source.LanguageOf(name)
+	if language == source.Go {
+		return amend.WithGoImports(text, s.goPackages(name))
+	}
 	if language != source.Python && language != source.JavaScript {
 		return text
 	}

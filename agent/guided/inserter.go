@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func (s *solver) inserter(example source.Block, st step, name string) drafter {
 	}
 	brief := amend.Brief(f, name, st.text)
 	return func(attempt int) (string, error) {
-		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), brief+strings.TrimSpace(amend.Opening(f, name, class, method)+amend.Parameters(f, name, st.text, method)))
+		messages := prompt.AddDefinition(s.Custom, shown, st.wording(f), brief+strings.TrimSpace(amend.Opening(f, name, class, method)+cmp.Or(amend.Parameters(f, name, st.text, method), amend.UsualParameters(f, name, st.text))))
 		text, err := s.fenced(messages, longestDefinition, attempt)
 		if text == "" {
 			return "", err

@@ -120,6 +120,9 @@ func (s *solver) solve() (Closing, error) {
 		err := s.repair(s.request.all(), &run{output: s.Failure, failed: true})
 		return Closing{Report: s.account(), Failed: s.failed}, err
 	}
+	if result, err := s.tally(); result != "" || err != nil {
+		return Closing{Report: result}, err
+	}
 	steps, err := s.plan()
 	if err != nil {
 		return Closing{}, err

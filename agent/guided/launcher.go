@@ -81,7 +81,7 @@ func (s *solver) checker() string {
 func (s *solver) namesake(order string) string {
 	said := words.Listen(order)
 	for _, f := range s.programs() {
-		if said.Names(source.BareName(f.Path)) {
+		if name := source.BareName(f.Path); said.Names(name) || (name == "main" || name == "index") && said.Names(path.Base(path.Dir(f.Path))) {
 			return f.Path
 		}
 	}

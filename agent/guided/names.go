@@ -9,14 +9,16 @@ import (
 )
 
 var (
-	connectives = words.Set(`becomes becoming become to with into as called named be now -> => → it`)
+	connectives = words.Set(`becomes becoming become to with into as called named renamed be now -> => → it`)
 	arrows      = words.Set(`-> => →`)
-	renameVerbs = words.Set(`rename renamed replace change call`)
+	renameVerbs = words.Set(`rename renamed renaming replace replacing change call`)
 	namesIt     = words.Set(`rename call name make spell`)
+	auxiliary   = words.Set(`been was is got be`)
+	determiner  = words.Set(`the our`)
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
 	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|\\B'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
 	fillerWords = words.Set(`rename renamed replace move variable constant const class method type struct field key property parameter argument module package name
-		product project word text string his her occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling`)
+		product project word text string his her occurrence occurrences mention mentions every everywhere helper bad better docs ve throughout across spelled spelling well`)
 )
 
 var (
@@ -71,14 +73,18 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		if ordinary(tokens[i]) || endsAName(to) || !joined && (!wording.said && !wording.implied || distinction(tokens[i]) == 0 || !words.CodeLike(to) && i < len(tokens)-1) {
 			continue
 		}
-		for j := i - 1; j >= 0; j-- {
+		last := i - 1
+		if verb > i && joined && !s.project.occurs(to) { // "It is called y now. Replace x"
+			last = min(object, len(tokens)-1)
+		}
+		for j := last; j >= 0; j-- {
 			from := words.Unquoted(tokens[j])
 			if ordinary(tokens[j]) || from == to || !s.renames(wording, tokens, j, i) {
 				continue
 			}
 			score := prominence(tokens, j, object) + distinction(tokens[i])
 			if joined {
-				score++
+				score += 2
 			}
 			if i < verb { // "I misread exp as Math.exp. Rename it to chance"
 				score /= 2
@@ -100,21 +106,32 @@ func onlyAdds(text string) bool {
 // leadsToName reports whether a new name may follow some tokens: "to", or "call it" but not "wherever it".
 func leadsToName(before []string) bool {
 	last := len(before) - 1
-	if before[last] == "it" {
-		return last > 0 && namesIt(strings.ToLower(before[last-1]))
+	switch {
+	case last > 0 && before[last] == "it":
+		return namesIt(strings.ToLower(before[last-1]))
+	case last > 0 && before[last] == "renamed":
+		return auxiliary(before[last-1])
 	}
 	return connectives(strings.ToLower(before[last]))
 }
 
 var (
-	newThenOld = words.Pattern(`(?i)\b(called|named|use|be|now) (\S+?),? (?:instead of|rather than|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
+	newThenOld = words.Pattern(`(?i)\b(called|named|call it|use|be|now|prefer|go with) (\S+?),?(?: as \w+(?: \w+)? name)? (?:instead of|rather than|over|not|in place of|formerly|no longer) (\S*[\w"'` + "`" + `])`)
 	nameKind   = words.Set(`function method class type struct field variable parameter helper`)
 	memberKind = words.Set(`field method property attribute key parameter argument option constant`)
 )
 
+func oldThenNew(phrase string) string {
+	match := newThenOld().FindStringSubmatch(phrase)
+	if strings.EqualFold(match[1], "use") { // which may as well be about a call
+		return match[3] + " use " + match[2]
+	}
+	return match[3] + " be " + match[2]
+}
+
 // nameTokens splits a request into words, with an old name before its new one and members without their owners.
 func (s *solver) nameTokens(text string) []string {
-	tokens := nameToken().FindAllString(newThenOld().ReplaceAllString(text, "$3 $1 $2"), -1)
+	tokens := nameToken().FindAllString(newThenOld().ReplaceAllStringFunc(strings.ReplaceAll(text, " is now the ", " is now "), oldThenNew), -1)
 	for i := len(tokens) - 1; i > 0; i-- { // "Oak Room" is one name
 		phrase := tokens[i-1] + " " + tokens[i]
 		if isProperNoun(tokens[i]) && isProperNoun(tokens[i-1]) && (strings.Contains(text, " "+phrase) || strings.Contains(text, phrase) && s.project.occurs(phrase)) {
@@ -134,7 +151,7 @@ func (s *solver) nameTokens(text string) []string {
 	return tokens
 }
 
-var capitalised = words.Matcher(`^\p{Lu}\p{Ll}+( |$)`)
+var capitalised = words.Matcher(`^\p{Lu}\p{Ll}+(-\pL+)*( |$)`)
 
 func isProperNoun(token string) bool {
 	return capitalised(token) && !ordinary(token) && !renameVerbs(strings.ToLower(token))
@@ -149,6 +166,8 @@ func prominence(tokens []string, at, object int) int {
 		score += 3
 	case at > 0 && slices.Contains([]string{"in", "of", "on", "with"}, tokens[at-1]):
 		score--
+	case at > 0 && at+1 < len(tokens) && determiner(strings.ToLower(tokens[at-1])) && !ordinary(tokens[at+1]) && distinction(tokens[at+1]) == 0:
+		score++ // in "the billing service", the noun only says what kind of thing it is
 	}
 	return score
 }

@@ -16,7 +16,7 @@ import (
 var (
 	placesIn      = words.Pattern(`(?i)\b(?:in|into|under|inside|to) (?:the |a |an )?(?:new )?(?:([\w./-]+) (?:folder|directory|dir|package)|([\w./-]+/)(?:\s|$|[.,]))`)
 	missingModule = words.Pattern(`Cannot find module '\./([\w/-]+)'|No module named '(\w+)'`)
-	lacksFile     = words.Matcher(`(?i)\b(no|missing|have an?|lacks an?)( \S+){0,2} file\b.*\b(make|create|add|write|set) (one|it)\b`)
+	lacksFile     = words.Matcher(`(?i)\b(no|missing|(have|is|there\Ws|lacks) an?)( \S+){0,2} (file|module|script)\b.*\b(make|create|add|write|set) (an? \w+ )?(one|it)\b`)
 	likeOthers    = words.Matcher(`(?i)\b(like|same|next to|beside|alongside|similar|existing)\b`)
 	npmScript     = words.Matcher(`(?i)\b(npm|package) script\b|\bpackage\.json\b`)
 )
@@ -24,7 +24,7 @@ var (
 var (
 	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
 		`(file|script|module|program|command under|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
-	impliesFile = words.Matcher(`(?i)\b(in|into) (a new|a separate|its own) (test )?(file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
+	impliesFile = words.Matcher(`(?i)\b((in|into|as) (a new|a separate)|its own)( \w+)? (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
 )
 

@@ -12,21 +12,24 @@ import (
 
 var (
 	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
-	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\bexit code\b|\bthe count\b` +
+	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\b(sha-?\d+|md5|checksum|hash) of\b|\bthe count\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
-	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|comes? (to|out)|tells|will tell)\b`)
+	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|comes? (to|out|up with)|ends? (on|at|up with)|exit code|comput\w+|calculat\w+|tells|will tell)\b`)
 	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|how (i|we) (can|should)|what happens|would|safe|should (i|we))\b`)
 	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
 	// showsNumber matches "show 25 posts a page", and generates an order that a script may be named after.
-	showsNumber  = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
-	generates    = english.StartsWith(`(?:re)?generate the|(?:do|produce|refresh) the \S+( \S+)?\W*$`)
-	aboutProgram = words.Matcher(`(?i)\b(called|name|wrote|written|does it|is it)\b`)
-	setsAnew     = words.Matcher(`(?i)\b((up|down|goes|moves?) to \W?\d|from now on|now\W*$|instead\b)`)
-	hasProgram   = words.Matcher(`(?i)\b(there\W?s|there is|we have) an? (script|command|tool|program) for (it|that|this)\b`)
-	aProgram     = words.Matcher(`(?i)\b(the|this|that|our|my|there\W?s an?|there is an?|have an?)( \S+){0,2} (script|program)\b`)
+	showsNumber   = english.StartsWith(`(?:show|display|list) \d+ \w+ (?:per|an?|on|at|by)`)
+	generates     = english.StartsWith(`(?:re)?generate the|(?:do|produce|refresh) the \S+( \S+)?\W*$`)
+	producesValue = english.StartsWith(`(?:re)?generate`)
+	aboutProgram  = words.Matcher(`(?i)\b(called|name|wrote|written|does it|is it)\b`)
+	setsAnew      = words.Matcher(`(?i)\b((up|down|goes|moves?) to \W?\d|from now on|now\W*$|instead\b)`)
+	hasProgram    = words.Matcher(`(?i)\b(there\W?s|there is|we have) an? (script|command|tool|program) for (it|that|this)\b`)
+	aProgram      = words.Matcher(`(?i)\b(the|this|that|our|my|there\W?s an?|there is an?|have an?)( \S+){0,2} (script|program)\b`)
 	// addsOn matches an order that is one more, so that what was said before it was an order too.
 	addsOn = words.Matcher(`(?i)^\W*(and )?(i |we )?also\b`)
-	toMe   = words.Pattern(`(?i)\b(give|show|get) me\b`)
+	// onlyAsks matches a question that ends by ruling out all changes, whatever verbs it holds.
+	onlyAsks = words.Matcher(`(?i)\?\s+no (changes|edits)( please)?\W*$`)
+	toMe     = words.Pattern(`(?i)\b(give|show|get) me\b`)
 )
 
 // plan turns the request into steps. Where its wording leaves the kind of step open, the model picks.
@@ -37,11 +40,14 @@ func (s *solver) plan() ([]step, error) {
 		if generates(c.Text) && !strings.Contains(c.Text, "?") && len(c.fresh) == 0 && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != "") {
 			r.clauses[i].Kind = english.Running
 		}
+		if producesValue(c.Text) && len(c.fresh) == 0 && r.has(english.Asking) && len(s.programs()) > 0 && !wantsNew(c.Text) {
+			r.clauses[i].Kind = english.Running
+		}
 		if showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0 {
 			r.clauses[i].Kind = english.Changing
 		}
 	}
-	readOnly := s.ReadOnly || english.HandsOff(r.text) && !r.has(english.Changing)
+	readOnly := s.ReadOnly || english.HandsOff(r.text) && (!r.has(english.Changing) || r.has(english.Asking) && onlyAsks(r.text))
 	if !r.has(english.Changing) {
 		if err := s.resolve(readOnly); err != nil {
 			return nil, err
@@ -93,7 +99,10 @@ func (s *solver) needsRunning(question step) bool {
 	if risky || !s.request.mayRun() || asksWhere(question.text) && !english.AboutTests(question.text) || asksWhy(question.text) {
 		return false
 	}
-	return aboutOutcome(question.text) || hasProgram(question.text) && !aboutProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
+	tooLong := func(f *source.File) bool {
+		return !f.IsCode() && f.Language() != source.Markdown && s.host.Tokens(f.Text) > s.evidenceRoom() && len(f.Settings()) == 0
+	}
+	return aboutOutcome(question.text) || asksFigure(question.text) && slices.ContainsFunc(s.open(question.files), tooLong) || hasProgram(question.text) && !aboutProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
 }
 
 func (s *solver) runnable(st step) bool {
@@ -127,7 +136,7 @@ func (s *solver) resolve(readOnly bool) error {
 		return nil
 	}
 	wantsChange := c.Kind == english.Wishing || c.Kind == english.Requesting && (english.Wishes(c.Text) || english.AddsDefinition(c.Text)) ||
-		renames || len(c.fresh) > 0 || namesNew && open >= 0 || english.AboutFailure(r.text) || english.AboutBug(r.text)
+		renames || len(c.fresh) > 0 || namesNew && (open >= 0 || english.AddsEntry(r.text)) || english.AboutFailure(r.text) || english.AboutBug(r.text)
 	setting := s.givesSetting(r.all())
 	switch {
 	case !readOnly && (wantsChange || setting && (c.Kind == english.Requesting || setsAnew(r.text) || len(s.assignments(r.all())) > 0)):

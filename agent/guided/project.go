@@ -31,6 +31,7 @@ type project struct {
 
 var (
 	generatedPath = words.Matcher(`(^|/)(go\.sum|package-lock\.json|[^/]*\.(lock|min\.js|map|svg))$|(^|/)(vendor|node_modules|dist)/`)
+	letters       = words.Matcher(`^\.[a-z]+$`)
 	documentNames = words.Set(`readme changelog license licence makefile dockerfile contributing`)
 )
 
@@ -54,17 +55,19 @@ type index struct {
 	paths []string
 	// byBase goes by a file's own name, byBareName by that in lower case without its extension, and folders by a folder's own name.
 	byBase, byBareName, folders map[string][]string
+	extensions                  map[string]bool
 }
 
 func (p *project) index() *index {
 	if p.listed != nil {
 		return p.listed
 	}
-	x := &index{paths: p.host.Files(), byBase: map[string][]string{}, byBareName: map[string][]string{}, folders: map[string][]string{}}
+	x := &index{paths: p.host.Files(), byBase: map[string][]string{}, byBareName: map[string][]string{}, folders: map[string][]string{}, extensions: map[string]bool{}}
 	seen := map[string]bool{".": true}
 	for _, name := range x.paths {
 		folder, base := path.Dir(name), path.Base(name)
 		x.byBase[base] = append(x.byBase[base], name)
+		x.extensions[path.Ext(base)] = letters(path.Ext(base))
 		bare := strings.ToLower(source.BareName(name))
 		x.byBareName[bare] = append(x.byBareName[bare], name)
 		if !seen[folder] {

@@ -119,6 +119,28 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 			"Create b.py with total(xs)", files{"a.py": "def rate():\n    pass\n\n\ndef sum():\n    pass\n"},
 			files{"b.py": "from a import rate\n\ndef total(xs):\n    return sum(xs) * rate()\n"}, []string{":\n    return sum(xs) * rate()"},
 		},
+		"a member is renamed only in the type named": {
+			"Rename the Book field Size to Pages", files{"a.go": "package a\n\ntype Book struct {\n\tSize int\n}\n\ntype Box struct {\n\tSize int\n}\n\nfunc (b Box) Big() bool {\n\treturn b.Size > 9\n}\n"},
+			files{"a.go": "package a\n\ntype Book struct {\n\tPages int\n}\n\ntype Box struct {\n\tSize int\n}\n\nfunc (b Box) Big() bool {\n\treturn b.Size > 9\n}\n"}, nil,
+		},
+		"a preference is a renaming": {"I prefer get_row over fetch_row, change it everywhere", files{"a.py": "fetch_row = 1\n"}, files{"a.py": "get_row = 1\n"}, nil},
+		"a document that is to stay keeps the old name": {
+			"Rename Alpha to Beta. Leave the history alone.", files{"a.md": "# Guide\n\nAlpha\n", "b.md": "# History\n\nAlpha\n"}, files{"a.md": "# Guide\n\nBeta\n"}, nil,
+		},
+		"dropping to a value removes nothing": {"Drop the rate to 2", files{"a.ini": "rate = 5\nsize = 1\n"}, files{"a.ini": "rate = 2\nsize = 1\n"}, []string{" 2"}},
+		"one more of a series is a function, with the usual parameters": {
+			"a.py could use one more: is_odd", files{"a.py": "def a(n):\n    pass\n\n\ndef b(n):\n    pass\n\n\ndef c(n):\n    pass\n\n\ndef d(n):\n    pass\n\n\ndef e(n):\n    pass\n"},
+			files{"a.py": "def a(n):\n    pass\n\n\ndef b(n):\n    pass\n\n\ndef c(n):\n    pass\n\n\ndef d(n):\n    pass\n\n\ndef e(n):\n    pass\n\n\ndef is_odd(n):\n    return n % 2\n"},
+			[]string{":\n    return n % 2"},
+		},
+		"the project's own Go package is imported": {
+			"Create b.go with a Twice function", files{"go.mod": "module m\n", "a.go": "package a\n", "num/n.go": "package num\n\nconst Two = 2\n"},
+			files{"b.go": "package a\n\nimport \"m/num\"\n\nfunc Twice(n int) int {\n\treturn n * num.Two\n}\n"}, []string{"(n int) int {\n\treturn n * num.Two\n}"},
+		},
+		"a second value is not forgotten": {
+			"In a.ini set the width to 3 and stop after 9", files{"a.ini": "width = 1\n\n# when to stop\nlimit = 1\n"}, files{"a.ini": "width = 3\n\n# when to stop\nlimit = 9\n"},
+			[]string{"width = 3", "width = 3", "width = 3", "limit = 9"},
+		},
 		"a CommonJS project gets no export keyword": {
 			"Create b.js, for doubling", files{}, files{"b.js": "function twice(n) {}\n\nmodule.exports = { twice };\n"}, []string{"export function twice(n) {}"},
 		},
@@ -272,5 +294,12 @@ func TestTestsThatPassNeedNoFix(t *testing.T) {
 	host.shell = nil
 	if closing := host.solve(t, "The tests fail, please fix"); len(host.asked) > 0 || !strings.Contains(closing.Report, "nothing was changed") {
 		t.Errorf("%+v", closing)
+	}
+}
+
+func TestASumIsWorkedOutWithoutTheModel(t *testing.T) {
+	host := &fakeHost{files: files{"huts.tsv": "name\tbeds\nAsh\t9\nElm\t46\n"}}
+	if got := host.solve(t, "Add up the beds in huts.tsv"); !strings.Contains(got.Report, "adds up to 55") || got.Question != "" || len(host.asked) > 0 {
+		t.Errorf("%+v", got)
 	}
 }

@@ -19,7 +19,10 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 		sibling := path.Ext(h.File.Path) == path.Ext(f.Path) && !f.IsCode() && stems[words.Stem(source.BareName(h.File.Path))]
 		used := h.Name != "" && words.Has(st.text, h.Name) && !words.Common(h.Name) && h.Name != "main" && (words.CodeLike("x"+h.Name) || h.File.Language() == f.Language())
 		drawsOn := reusing && len(names) == 0 && h.File.Language() == f.Language() && !h.File.IsTest() && slices.ContainsFunc(h.Names(), said.Names)
-		if sibling || used || drawsOn {
+		valued := h.File.IsCode() && h.File.Language() == f.Language() && slices.ContainsFunc(h.Names(), func(name string) bool {
+			return name != strings.ToLower(name) && words.Has(st.text, name)
+		})
+		if sibling || used || drawsOn || valued {
 			names = words.AppendNew(names, h.File.Path)
 		}
 	}
@@ -35,7 +38,7 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 	var blocks []source.Block
 	for _, other := range s.open(names) {
 		b := other.Whole()
-		if f.IsCode() && isTable(other) {
+		if f.IsCode() && other.IsTable() {
 			b.End = min(b.End, shape)
 		}
 		if len(blocks) < mostFiles {
@@ -48,11 +51,9 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 // shape is how many lines of a data file show its form.
 const shape = 4
 
-func isTable(f *source.File) bool { return f.Language() == "csv" || f.Language() == "tsv" }
-
 // dataFor is the table whose name or columns a request speaks of, if there is one.
 func (s *solver) dataFor(request string) []string {
-	for _, h := range source.Rank(slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return !isTable(f) }), request) {
+	for _, h := range source.Rank(slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return !f.IsTable() }), request) {
 		if words.HoldsAny(words.Stems(source.BareName(h.File.Path)+" "+h.File.Lines[0]), words.Keywords(request)) {
 			return []string{h.File.Path}
 		}

@@ -24,12 +24,17 @@ func (s *solver) rename(st step) (done bool, err error) {
 	return len(pairs) > 0, nil
 }
 
-// renameAsDrafted carries a renaming through when the wording did not give it away, but the model's draft does:
-// all that it changed is a definition's name, from one of the request's words to another.
+var aboutName = words.Matcher(`(?i)\b(renam\w+|rebrand\w*|called|named|name)\b`)
+
+// renameAsDrafted carries a renaming through when the wording did not give it away, but the model's draft does: all that it
+// changed is one of the request's words to another, and that is a definition's name, or is said to be a name.
 func (s *solver) renameAsDrafted(g *goal, text string) error {
 	change, found := amend.Swapped(g.before, text)
-	if !found || !words.Has(g.request, change.Old) || !words.Has(g.request, change.New) ||
-		!source.Defines(source.New(g.path, g.before), change.Old) || !source.Defines(source.New(g.path, text), change.New) {
+	if !found || !words.Has(g.request, change.Old) || !words.Has(g.request, change.New) {
+		return nil
+	}
+	redefines := source.Defines(source.New(g.path, g.before), change.Old) && source.Defines(source.New(g.path, text), change.New)
+	if !redefines && (!aboutName(g.request) || hasNumber(change.Old) || words.Common(change.Old)) {
 		return nil
 	}
 	if err := s.write(g.path, g.before); err != nil {
@@ -71,7 +76,28 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 			}
 		}
 	}
+	if namesakes := rivalTypes(st.text, old, files); namesakes.Owner != "" {
+		everywhere := change
+		change = func(f *source.File) string { return namesakes.Spared(f, everywhere) }
+	}
 	return s.replaceIn(files, change, old, replacement)
+}
+
+// rivalTypes finds the type whose member a request renames, if others have a member of that name too.
+func rivalTypes(request, member string, files []*source.File) (found amend.Namesakes) {
+	for _, f := range files {
+		for _, name := range f.TypesWith(member) {
+			if words.Has(request, name) && found.Owner == "" {
+				found.Owner = name
+			} else if !words.Has(request, name) {
+				found.Others = append(found.Others, name)
+			}
+		}
+	}
+	if len(found.Others) == 0 {
+		return amend.Namesakes{}
+	}
+	return found
 }
 
 // reach lists the files that a renaming is for: those that the step names, unless it says more or the name is shared with others.
@@ -134,7 +160,7 @@ func declares(f *source.File, name string) bool {
 func (s *solver) replaceIn(files []*source.File, change func(*source.File) string, old, replacement string) error {
 	for _, f := range files {
 		after := change(f)
-		if after == f.Text || s.request.protects(f.Path) {
+		if after == f.Text || s.request.protects(f.Path) || s.request.describesAsKept(f) {
 			continue
 		}
 		if s.breaks(f.Path, f.Text, after) {

@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,8 +32,11 @@ func (s *solver) reportsFailure(text string) bool {
 
 // failingCommand is the command that shows the failure which a step speaks of, if it speaks of one.
 func (s *solver) failingCommand(st step) string {
-	if !s.reportsFailure(st.text) || !s.request.mayRun() {
+	if !s.request.mayRun() {
 		return ""
+	}
+	if !s.reportsFailure(st.text) {
+		return s.complainant(st)
 	}
 	for _, c := range s.request.clauses { // the one that is said to fail, and not any that is mentioned
 		commands := s.spelledCommands(c.Text)
@@ -53,6 +57,22 @@ func (s *solver) failingCommand(st step) string {
 		return tests
 	}
 	return s.launcher(script)
+}
+
+var startsCommand = words.Matcher(`(?i)^((the|(ba)?sh|python3?|node) )?\S*$`)
+
+// complainant is the command of a checker that a step opens with, as the subject of a remark: "lint.sh trips over the list".
+func (s *solver) complainant(st step) string {
+	subject := strings.TrimPrefix(strings.TrimSpace(st.text), "`")
+	if len(st.files) == 0 || len(st.fresh) > 0 || english.AddsEntry(st.order) || english.Wishes(st.text) && !english.Fixes(st.text) {
+		return ""
+	}
+	name := st.files[0]
+	before, after, _ := strings.Cut(subject, path.Base(name))
+	if !checkerName(path.Base(name)) || s.launcher(name) == "" || !startsCommand(before) || strings.HasPrefix(after, ":") {
+		return ""
+	}
+	return append(s.spelledCommands(st.text), s.launcher(name))[0]
 }
 
 // repair looks for the cause of a command's failure, and fixes it.
@@ -79,7 +99,7 @@ func (s *solver) tryFixes(st step, failure *run, suspects []source.Block, eviden
 			return fix.err
 		}
 		text := s.judge(f.Path, f.Text, fix.text, nil).text
-		if text == "" || slices.Contains(tried, text) || fix.drafted && f.IsCode() && amend.HardCodes(f, text, evidence) {
+		if text == "" || slices.Contains(tried, text) || fix.drafted && f.IsCode() && (amend.HardCodes(f, text, evidence) || bypasses(f, text, suspects)) {
 			continue
 		}
 		tried = append(tried, text)
@@ -96,6 +116,15 @@ func (s *solver) tryFixes(st step, failure *run, suspects []source.Block, eviden
 	}
 	s.giveUp("None of the fixes worked, so they were taken back. Say what the cause is, or try a larger model.")
 	return nil
+}
+
+// bypasses reports whether a fix stops calling another suspect, which would leave the fault there for its other callers.
+func bypasses(f *source.File, after string, suspects []source.Block) bool {
+	gone, added := amend.SmallestEdit(f.Text, after)
+	calls := func(text string) bool {
+		return slices.ContainsFunc(suspects, func(b source.Block) bool { return b.Name != "" && words.Has(text, b.Name+"(") })
+	}
+	return calls(gone) && !calls(added)
 }
 
 // tryFix writes a fix, and keeps it if the command then passes or fewer tests fail. It returns the failure that is left.

@@ -25,8 +25,9 @@ type clause struct {
 const extensions = `bash|c|cfg|cjs|conf|cpp|cs|css|csv|env|go|h|html|ini|java|jpg|js|json|jsx|kt|log|lua|md|mjs|pdf|php|png|properties|py|rb|rs|rst|sh|sql|svg|swift|toml|ts|tsv|tsx|txt|xml|yaml|yml`
 
 var (
-	fileName = words.Matcher(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|Procfile|LICEN[CS]E|CODEOWNERS|AUTHORS|VERSION)$`)
-	dotFile  = words.Matcher(`(?i)^(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)$`)
+	fileName   = words.Matcher(`^(?:[\w.-]+/)*(?:[\w-][\w.-]*\.(?:` + extensions + `)|\.[a-z][\w.-]{2,}|Makefile|Dockerfile|Procfile|LICEN[CS]E|CODEOWNERS|AUTHORS|VERSION)$`)
+	dotFile    = words.Matcher(`(?i)^(gitignore|dockerignore|editorconfig|npmrc|nvmrc|gitattributes)$`)
+	usualNames = map[string]string{"readme": "README.md", "changelog": "CHANGELOG.md"}
 	// shouted matches a name such as NOTICE, and no format such as JSON.
 	shouted  = words.Matcher(`^[A-Z][A-Z_]{5,}$`)
 	hasDigit = words.Matcher(`\pL\d`)
@@ -55,17 +56,25 @@ func (p *project) named(text string) (files, fresh []string) {
 			name += ".py"
 		}
 		found := p.lookUp(name)
+		if usual, known := usualNames[strings.ToLower(name)]; known && found == "" {
+			name = usual
+		}
 		if found != name && fileName(name) && (strings.HasPrefix(token, "./") || createdAs(text, token)) {
 			found = "" // a namesake in another folder is not meant
 		}
 		switch {
 		case found != "":
 			files = words.AppendNew(files, found)
-		case p.fitsFolder(name), fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
+		case p.fitsFolder(name), p.hasKindOf(name), fileName(name) && !notAFile(strings.ToLower(name)) && !isExtension(name), shouted(name) && strings.Contains(text, name+" file"):
 			fresh = words.AppendNew(fresh, name)
 		}
 	}
 	return files, fresh
+}
+
+// hasKindOf reports whether a name has an extension that some of the project's files have.
+func (p *project) hasKindOf(name string) bool {
+	return plainWord(name) && source.BareName(name) != "" && p.index().extensions[path.Ext(name)] && !notAFile(strings.ToLower(name)) && (strings.Contains(name, "/") || !p.occurs(name))
 }
 
 // fitsFolder reports whether a name without an extension lies in a folder whose files have none.
@@ -140,6 +149,11 @@ func (r request) spared() []string {
 	}
 	others := words.Stems(rest)
 	return slices.DeleteFunc(words.Keywords(forbidden), func(term string) bool { return others[term] })
+}
+
+// describesAsKept reports whether a request says to leave a document alone, by words of its title.
+func (r request) describesAsKept(f *source.File) bool {
+	return f.IsProse() && len(f.Lines) > 0 && source.Heading(f.Lines[0]) && words.HoldsAny(words.Stems(f.Path+" "+f.Lines[0]), r.spared())
 }
 
 // all is the whole request as one change.

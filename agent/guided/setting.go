@@ -55,6 +55,9 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		}
 		return same
 	}
+	if best.OnlyByValue(said) && best.SharesNumber(st.text) {
+		return nil
+	}
 	// Two orders in one breath, or a tie, are left to a rewrite of the block.
 	if len(rated) > 1 && (rated[1].score == best.score || rated[1].File == best.File && strings.Contains(st.order, " and ")) {
 		return nil
@@ -91,18 +94,26 @@ var (
 	hasValue  = words.Matcher(`(^|[\s$£€])\d|["'` + "`" + `]\w|://|\w@\w|\b(to|be) \w|\b(on|off)\b`)
 )
 
-// assignments splits "6 workers and a timeout of 90" into its settings. It returns nothing unless there are several, and each part with a value means one.
-func (s *solver) assignments(st step) []assignment {
-	var found []assignment
+// valueParts cuts a step where it goes on to another value. What is said on the way belongs to the parts that follow.
+func valueParts(st step) (parts []step) {
 	background, from := "", 0
 	for _, span := range append(nextValue().FindAllStringIndex(words.Masked(st.text), -1), []int{len(st.text), len(st.text)}) {
 		part := st
 		part.order, from = st.text[from:span[0]], span[1]
 		if part.text = background + part.order; hasValue(purpose().ReplaceAllString(part.order, "")) {
-			found = append(found, assignment{step: part})
+			parts = append(parts, part)
 		} else {
 			background = part.text + ". "
 		}
+	}
+	return parts
+}
+
+// assignments splits "6 workers and a timeout of 90" into its settings. It returns nothing unless there are several, and each part with a value means one.
+func (s *solver) assignments(st step) []assignment {
+	var found []assignment
+	for _, part := range valueParts(st) {
+		found = append(found, assignment{step: part})
 	}
 	if len(found) < 2 {
 		return nil

@@ -70,7 +70,7 @@ func likeliestOf(files []*source.File, text string) *source.File {
 	if len(files) < 2 {
 		return nil
 	}
-	said := words.Listen(strings.ReplaceAll(text, "English", "en"))
+	said := words.Listen(text)
 	if at := slices.IndexFunc(files, func(f *source.File) bool { return said.Names(source.BareName(f.Path)) }); at >= 0 {
 		return files[at]
 	}

@@ -18,7 +18,8 @@ var (
 	inputFollows  = words.Matcher(`^ (on|with|against|for) `)
 	argumentLike  = words.Matcher(`^(-+\w|["'\d|.])|\w[./=:_-]\w|/`)
 	inflectedVerb = words.Matcher(`^[a-z]+(s|ed|ing)$`)
-	proseWords    = words.Set(`please pls fail fails failed print prints output outputs report return exit finish end die produce say doesn't pass passes without twice afterwards passing`)
+	proseWords    = words.Set(`please pls fail fails failed print prints output outputs report return exit finish end die produce say doesn't pass passes without twice afterwards passing
+		come compute calculate yield`)
 	// routine matches the commands that run or inspect a project, as opposed to those that alter one.
 	routine = words.Matcher(`^(go (run|test|vet|build|version|list)|(npm|yarn|pnpm) (run|test|start)|cargo (run|test|build|check)|python3?|node|(ba)?sh|pytest|make|\./\S+` +
 		`|git (log|status|diff|show)|ls|wc|grep|cat|head|tail|du|\S+ --version)( [^;&>]*)?$`)

@@ -31,6 +31,7 @@ var (
 	pipes       = english.StartsWith(`count|pipe|feed|time`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
+	newFileIs   = english.StartsWith(`(?:an? )?new (?:file|module)`)
 	// carriesThrough matches an order that a renaming fulfils by itself.
 	carriesThrough = english.StartsWith(`update|fix|change|adjust|correct|keep|make sure|ensure|replace|edit|do|include|(?:rename|move) (?:it|them)|(?:make|call|name) it \w*[_A-Z]\w*`)
 	givesValue     = words.Matcher(`(?i)\b(to|be) \d`)
@@ -114,7 +115,7 @@ func (s *solver) continues(last step, c clause) bool {
 		return carriesThrough(c.Text) && !givesValue(c.Text)
 	case english.OrdersRename(c.Text):
 		return false
-	case placesIt(c.Text) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
+	case (placesIt(c.Text) || newFileIs(c.Text) && english.RequestedName(last.text) != "" && len(last.files) == 0) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true
 	}
 	elsewhere := slices.ContainsFunc(slices.Concat(c.files, c.fresh), func(name string) bool {

@@ -151,7 +151,7 @@ func (m merger) hunk(gone, added []string) (lines []string, ok bool) {
 
 // withUnrelated puts back, around the added lines, those that vanished beside them and that nothing took the place of.
 func (m merger) withUnrelated(lost, added []string) []string {
-	if len(lost) <= len(added) && (m.file.IsCode() || len(lost) == 1 && m.mentioned(lost)) || m.file.IsCode() && (m.removing || m.fixing) {
+	if len(lost) <= len(added) && (m.file.IsCode() || len(lost) == 1 && (m.mentioned(lost) || len(strings.Fields(m.file.Text)) == 1)) || m.file.IsCode() && (m.removing || m.fixing) {
 		return added
 	}
 	var before, after []string

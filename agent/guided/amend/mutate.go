@@ -65,7 +65,7 @@ func Mutants(function source.Block) []string {
 			}
 		}
 	}
-	return textsWith(function, slices.Concat(bodies, withSwaps(function, slips), withUnusedName(function, inText), withNeighbouringNumber(body), withParameterShifted(function, inText)))
+	return textsWith(function, slices.Concat(bodies, withSwaps(function, slips), withOperandsSwapped(body), withUnusedName(function, inText), withNeighbouringNumber(body), withParameterShifted(function, inText)))
 }
 
 // Negations are the texts of a file with one condition or truth value in a function turned round.
@@ -103,6 +103,33 @@ var (
 	binds     = words.Pattern(`(?m)^\s*(?:const |let |var )?[\[{]? ?([\w, ]+?) ?[\]}]? :?= `)
 	smallInt  = words.Pattern(`(?:\b|%0|:0)([1-9])(?:\b|[df])`)
 )
+
+var unevenPair = words.Pattern(`\b([A-Za-z_][\w.]*) ([-/]) ([A-Za-z_][\w.]*)([^\w.(\[])|\(([a-z_]\w*)(, )([a-z_]\w*)\)[^:{ ]`)
+
+// withOperandsSwapped turns round a difference, a quotient or a call's two arguments.
+func withOperandsSwapped(body string) (bodies []string) {
+	for _, at := range unevenPair().FindAllStringSubmatchIndex(body, -1) {
+		if at[2] < 0 {
+			at = at[8:]
+		}
+		bodies = append(bodies, body[:at[2]]+body[at[6]:at[7]]+body[at[3]:at[6]]+body[at[2]:at[3]]+body[at[7]:])
+	}
+	return bodies
+}
+
+// Respellings are the texts of a file with a member's name changed to a near spelling that its test has in place of it.
+func Respellings(function source.Block, test string) []string {
+	var bodies []string
+	body, others := function.Text(), words.AppendNew(nil, words.All(test)...)
+	for _, word := range words.AppendNew(nil, words.All(body)...) {
+		for _, other := range others {
+			if !slices.Contains(others, word) && !words.Has(body, other) && words.Near(word, other) && !words.Number(word) && words.Has(body, "."+word) {
+				bodies = append(bodies, words.Replace(body, "."+word, "."+other))
+			}
+		}
+	}
+	return textsWith(function, bodies)
+}
 
 // withUnusedName puts a parameter or variable that a function never uses in the place of one that it uses several times.
 func withUnusedName(function source.Block, inText func(int) bool) (bodies []string) {

@@ -65,6 +65,26 @@ func Parameters(f *source.File, name, request string, method bool) string {
 	return ""
 }
 
+var (
+	parameterList   = words.Pattern(`\([^()]*\)`)
+	aboutParameters = words.Matcher(`(?i)\b(takes?|taking|param\w*|arg\w*|given|accepts?|receives?|two|second)\b`)
+)
+
+// UsualParameters are those that all of a file's many functions take, for a new one whose request names none.
+func UsualParameters(f *source.File, name, request string) string {
+	const fewest = 5
+	var lists []string
+	for _, b := range f.Blocks() {
+		if b.Name != "" {
+			lists = append(lists, parameterList().FindString(b.Head()))
+		}
+	}
+	if name == "" || f.IsTest() || strings.Contains(request, name+"(") || aboutParameters(request) || len(f.Types()) > 0 || len(lists) < fewest || len(slices.Compact(lists)) > 1 {
+		return ""
+	}
+	return lists[0]
+}
+
 var typedParameter = words.Matcher(`^([a-z][\w, .*\[\]]*, ?)?[a-z]\w* [\w.*\[\]]+$`)
 
 // Signature is a function's comment, first line and docstring, or "" if it has no more lines than those.

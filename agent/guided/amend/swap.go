@@ -20,7 +20,7 @@ func Swapped(before, after string) (swap, bool) {
 	first, second := valueToken().FindAllString(old, -1), valueToken().FindAllString(replacement, -1)
 	var found []swap
 	for i := range min(len(first), len(second)) {
-		if first[i] != second[i] {
+		if first[i] != second[i] && !slices.Contains(found, swap{first[i], second[i]}) {
 			found = append(found, swap{first[i], second[i]})
 		}
 	}

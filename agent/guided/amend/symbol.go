@@ -49,3 +49,23 @@ func RenameKeyword(text string, function source.Block, old, replacement string) 
 	call := regexp.MustCompile(`(` + callee + `\((?:(?:[^()]|\([^()]*\))*?[,\s])??)` + regexp.QuoteMeta(old) + `=([^=])`)
 	return call.ReplaceAllString(text, "${1}"+replacement+"=$2")
 }
+
+// Namesakes are the types that have a member of one name. It is renamed only in the owner.
+type Namesakes struct {
+	Owner  string
+	Others []string
+}
+
+// Spared makes a change to a file, except within the other types and the functions that deal only with them.
+func (n Namesakes) Spared(f *source.File, change func(*source.File) string) string {
+	lines := source.Split(change(f))
+	onlyOthers := func(text string) bool {
+		return !words.Has(text, n.Owner) && slices.ContainsFunc(n.Others, func(name string) bool { return words.Has(text, name) })
+	}
+	for _, b := range slices.Concat(f.Types(), f.Blocks()) {
+		if slices.Contains(n.Others, b.Name) || f.IsCode() && b.Name != "" && onlyOthers(b.Text()) {
+			copy(lines[b.Start:], b.Lines())
+		}
+	}
+	return f.Whole().Replaced(lines)
+}

@@ -25,7 +25,7 @@ const (
 func Tidied(name, before, text string) string {
 	switch source.LanguageOf(name) {
 	case source.Go:
-		return withGoImports(text)
+		return WithGoImports(text, nil)
 	case source.Python:
 		return withPythonImports(before, text)
 	case source.Makefile:
@@ -90,7 +90,8 @@ func Importing(f, home *source.File, function string) string {
 	return withImportLine(f, "import { "+function+" } from '"+relative+"';")
 }
 
-func withGoImports(text string) string {
+// WithGoImports imports the packages that a file uses, standard ones and some others, and drops the standard ones that it does not use.
+func WithGoImports(text string, others []string) string {
 	positions := token.NewFileSet()
 	tree, err := parser.ParseFile(positions, "", text, 0)
 	if err != nil {
@@ -105,13 +106,13 @@ func withGoImports(text string) string {
 		}
 		return true
 	})
-	f, known := source.New("", text), strings.Fields(goModules)
+	f, known := source.New("", text), append(slices.Clone(others), strings.Fields(goModules)...)
 	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line - 1 }
 	for _, spec := range tree.Imports {
 		module, _ := strconv.Unquote(spec.Path.Value)
-		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(known, module) && soleImport(f.Lines[at]) {
+		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(strings.Fields(goModules), module) && soleImport(f.Lines[at]) {
 			shorter := strings.Replace(f.Line(at).Replaced(nil), "import (\n)\n", "", 1)
-			return withGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1))
+			return WithGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1), others)
 		}
 	}
 	for _, spec := range tree.Imports {
@@ -129,7 +130,7 @@ func withGoImports(text string) string {
 			if !packageClause(f.Lines[line(tree.Name.Pos())]) {
 				return text // there is no line to put it on
 			}
-			return withGoImports(addGoImport(f, line(tree.Name.Pos()), first, strconv.Quote(module)))
+			return WithGoImports(addGoImport(f, line(tree.Name.Pos()), first, strconv.Quote(module)), others)
 		}
 	}
 	return text

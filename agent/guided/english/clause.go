@@ -22,6 +22,7 @@ var (
 
 	relative    = words.Matcher(`^(which|where|when|who)\b`)
 	subordinate = words.Matcher(`(?i)\b(should|must|will|so|(function|method|script|program) to)\b`)
+	saysAble    = words.Matcher(`\w can \w`)
 	// toTheAgent matches the orders that cannot be part of what some code should do.
 	toTheAgent = words.Matcher(`(?i)^((use|call|(re-?)?export|import|mention|list) it (in|from)|add an? test|update|(tell|give|let|show) me)\b`)
 	// nounLike matches the items of a list that only look like orders: "name and port 80".
@@ -148,7 +149,7 @@ func beginsOrder(last Kind, before string, next Clause, after string) bool {
 		return false
 	case last == Forbidding || strings.Contains(next.Joint, "then") || toTheAgent(after):
 		return true
-	case next.Joint == ": ", nounLike(after), bareVerb(before) && last == Changing:
+	case next.Joint == ": ", nounLike(after), last == stating && saysAble(before) && !asksFavour(before), bareVerb(before) && last == Changing:
 		return false
 	}
 	return !subordinate(before) || last == Asking || last == Running || next.Kind == Running && !strings.HasPrefix(after, "count")

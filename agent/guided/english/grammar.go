@@ -31,17 +31,17 @@ const (
 		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|require|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
-	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another|its own)|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
+	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another|its own)|give (?:the|our) (?:\S+ ){1,3}\d\S*|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
 		`(?:read|search|report|list|print|check) \w+ to \d\S*|keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
 	runVerbs   = `benchmark|(?:re-?)?build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +
-		`call (?:\w+\(.*|it (?:with|on))|do an? (?:\S+ )?(?:(?:dry.)?run|build)|do that|dry.run|fire (?:off|up)|follow (?:it|that|them)\W*$|` +
-		`give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|grep \S+ for|kick off|smoke.test|start (?:the|it)|verify|` +
-		`look (?:\S+ )?up .* (?:with|using)|use \S+ (?:on|to (?:count|tell|find|list|show|see|get|check|search|print|work))`
+		`call (?:\w+\(.*|it (?:with|on))|do an? (?:\S+ )?(?:(?:dry.)?run|build|\x60x+\x60)|do that|dry.run|fire (?:off|up)|follow (?:it|that|them)\W*$|` +
+		`give (?:\S+ ){1,3}a (?:try|spin|go|run|whirl)|grep \S+ for|kick off|play the|smoke.test|start (?:the|it)|verify|` +
+		`look (?:\S+ )?up .* (?:with|using)|use \S+ on|use (?:\S+ ){1,5}(?:to (?:count|tell|find|list|show|see|get|check|search|print|work))`
 	askVerbs = `answer|check|clarify|compare|describe|describing|explain|explaining|figure|find|give|grep|how|identify|list|locate|look|` +
-		`print|read|recommend|remind|report|review|say|search|see|show|suggest|summari[sz]e|tell|tl;dr|trace|understand|` +
+		`print|read|recommend|remind|report|review|say|search|see|show|suggest|sum|summari[sz]e|tell|tl;dr|trace|understand|` +
 		`(?:what|where|who)(?:['’]s)?|when|which|whose|why`
-	askPhrases = `take a look|(?:point|get|give|walk|talk|paste|send) (?:me|us)|any idea|do you know|follow \S+ back|let me know|name the|point out|track down|work out`
+	askPhrases = `take a look|(?:point|get|give|walk|talk|paste|send) (?:me|us)|paste (?:\S+ ){1,2}here|any idea|add up|total (?:up|the)|do you know|follow \S+ back|let me know|name the|point out|track down|work out`
 	// vagueVerbs open orders of any kind, and are nouns too.
 	vagueVerbs = `use|point|note|record|mark|log|port|cache|close|keep (?:.* (?:for|at) )?\d\S*`
 	leadIns    = `afterwards|after that|alright|also|and|but|finally|first|great|hey|hi|just|kindly|next|nice|now|ok|okay|only|please|pls|quickly|` +
@@ -84,7 +84,7 @@ var (
 	imperative = words.Pattern(`(?i)^\W*(?:(?:` + leadIns + `)[, ]+)*([a-z]+) (?:the|an?|our|my|its?|their|them|all|every|both)\b`)
 	noVerbs    = words.Set(`according among around because between during inside like since though through under unless until within`)
 
-	asksYesOrNo = StartsWith(`is|are|does|do (?:we|i|you|the|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
+	asksYesOrNo = StartsWith(`is|are|does|do (?:we|i|you|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
 	wonders     = words.Matcher(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? ` +
 		`(where|which|what|who|why|how|whether|if)\b`)
 	courtesy    = words.Matcher(`(?i)^\W*(many thanks|thanks|thank you|thx|cheers|hello|hi)( a lot| in advance| there)?\W*$`)

@@ -13,17 +13,16 @@ func anyOf(phrases ...string) func(string) bool {
 
 // What a request asks to have done.
 var (
-	Removes  = anyOf(`remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite`)
-	Reorders = anyOf(`sort|move|reorder|swap|alphabeti\w+`)
-	// Restructures asks for more than a new value.
-	Restructures = anyOf(`add|append|insert|include|allow|remove|delete|drop|comment|rename|move|new|as well|also|document|describe|spell\w*`)
-	Fixes        = anyOf(`fix|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to`,
-		`(returns|gives|prints|shows|puts|get|getting)\b.*\b(instead of|but|should)`)
-	Renaming = anyOf(`renam\w+|rebrand\w*|(?:^|\w\W\s|please |you |and |then |to )replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ is now (the )?[A-Z][a-z]+)`,
-		`call it|name it|call the|is an? (\w+ ){1,2}name|(better|new) name|the name of`,
+	removes      = anyOf(`remove|delete|drop|get rid|strip|take out|no longer|unused|duplicates?|dedupe|simplify|refactor|rewrite`)
+	Reorders     = anyOf(`sort|move|reorder|swap|alphabeti\w+`)
+	restructures = anyOf(`add|append|insert|include|allow|remove|delete|drop|comment|rename|move|new|as well|also|document|describe|spell\w*`)
+	Fixes        = anyOf(`fix|repair|mend|correct (it|that|the)|bug|buggy|wrong|broken|incorrect\w*|crash\w*|off.by.one|expect\w*|meant to|supposed to`,
+		`(returns|gives|prints|shows|puts|(i|we) get|getting)\b.*\b(instead of|but|should)`)
+	Renaming = anyOf(`renam\w+|rebrand\w*|(?:^|\w\W\s|please |you |and |then |to )replace|misspel\w+|(be|is now|are now) (called|named)|(?-i:[A-Z]\w+ (\w+ )?is now (the )?[A-Z][a-z]+)`,
+		`call it|name it|call the|is an? (\w+ ){1,2}name|(better|new) name|the name of|as (the|its) (\w+ )?name|make it \S+\.[a-z]+`,
 		`change the (key|variable|function|class|method|field|type|word|name)|move (it|the file|\S+\.\w+) (to|into)`)
 	OrdersRename = StartsWith(`rename`)
-	AddsEntry    = anyOf(`^new|add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)|document the new`)
+	AddsEntry    = anyOf(`^new|add|append|put|insert|include|mention|note|record|link|register|teach|list it|one more|another|a new|needs? (an?|the)|document the new|^\W*document`)
 	Appends      = anyOf(`append|(at|to) the (end|bottom) of`)
 	AddsTest     = anyOf(`(add|write|create)( \w+){0,3} tests?`)
 
@@ -33,6 +32,15 @@ var (
 	AddsName = words.Pattern("(?i)\\b(?:add|write|implement|define|need) (?:an? )?(?:new )?`?(\\w+)")
 )
 
+// lowersTo matches a verb that only gives a new value: "drop the rate to 0.1".
+var lowersTo = words.Pattern(`(?i)\b(?:drop|move)((?: \S+){1,4} to \W?\d)`)
+
+// Removes reports whether a request may take lines out.
+func Removes(text string) bool { return removes(lowersTo().ReplaceAllString(text, "set$1")) }
+
+// Restructures reports whether a request asks for more than a new value.
+func Restructures(text string) bool { return restructures(lowersTo().ReplaceAllString(text, "set$1")) }
+
 // How far a request reaches.
 var (
 	InEveryFile = anyOf(`every|everywhere|all|both|each`)
@@ -41,7 +49,7 @@ var (
 		`all (the )?(files|docs|occurrences|references)|every (file|occurrence|mention|reference)`)
 )
 
-var aboutUsers = anyOf(`caller|call site|uses?|usage|reference|imports?|other`)
+var aboutUsers = anyOf(`caller|call site|files|uses?|usage|reference|imports?|other`)
 
 // ReachesFurther reports whether a renaming is for more than the places that it names.
 func ReachesFurther(text string) bool {

@@ -176,6 +176,12 @@ func (b Block) OnlyImports() bool {
 	return b.File.IsCode() && !slices.ContainsFunc(b.Lines(), func(line string) bool { return !loads(line) })
 }
 
+// OnlyComments reports whether a block is nothing but remarks on the code or settings around it.
+func (b Block) OnlyComments() bool {
+	return !b.File.IsProse() && (strings.HasPrefix(b.Text(), `"""`) && strings.HasSuffix(b.Text(), `"""`+"\n") ||
+		!slices.ContainsFunc(b.Lines(), func(line string) bool { return !CommentLine(line) }))
+}
+
 // Defines reports whether a file of code defines a function, type or value.
 func Defines(f *File, name string) bool {
 	return f.IsCode() && words.Has(f.Text, name) && slices.ContainsFunc(f.Blocks(), func(b Block) bool { return slices.Contains(b.Names(), name) })

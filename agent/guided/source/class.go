@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,22 +13,45 @@ import (
 // ClassLine captures the name of a class, or of a Go type.
 var ClassLine = words.Pattern(`^(?:export )?(?:default )?class (\w+)|^type (\w+) `)
 
-// Owner finds the class that a new method belongs to. The block runs to the end of the class.
-func Owner(f *File, request string) (class Block, found bool) {
-	wantsMethod := words.Has(strings.ToLower(request), "method") || f.IsTest()
+// Types lists the classes and Go types, each with all its indented lines.
+func (f *File) Types() (types []Block) {
 	for i, line := range f.Lines {
-		match := ClassLine().FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		name := cmp.Or(match[1:]...)
-		named := words.Has(request, name) && (wantsMethod || f.Language() != Go && !words.Has(strings.ToLower(request), "function"))
-		if named || wantsMethod && !found {
+		if match := ClassLine().FindStringSubmatch(line); match != nil {
 			end := i + 1
 			for end < len(f.Lines) && (Blank(f.Lines[end]) || IndentOf(f.Lines[end]) != "") {
 				end++
 			}
-			class, found = Block{File: f, Start: i, End: i + len(TrimBlank(f.Lines[i:end])), Name: name}, true
+			types = append(types, Block{File: f, Start: i, End: i + len(TrimBlank(f.Lines[i:end])), Name: cmp.Or(match[1:]...)})
+		}
+	}
+	return types
+}
+
+// TypesWith names the types that declare a field or method.
+func (f *File) TypesWith(member string) (names []string) {
+	if !f.IsCode() || !words.Has(f.Text, member) {
+		return nil
+	}
+	quoted := regexp.QuoteMeta(member)
+	declares := words.Matcher(`(?m)^\s+(def |self\.|this\.)?` + quoted + `(\(.*[:{]$|:? +[^ ])`)
+	for _, b := range f.Types() {
+		if declares(b.Text()) {
+			names = append(names, b.Name)
+		}
+	}
+	for _, match := range words.Pattern(`(?m)^func \(\w+ \*?(\w+)\) `+quoted+`\(`)().FindAllStringSubmatch(f.Text, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// Owner finds the class that a new method belongs to.
+func Owner(f *File, request string) (class Block, found bool) {
+	wantsMethod := words.Has(strings.ToLower(request), "method") || f.IsTest()
+	for _, b := range f.Types() {
+		named := words.Has(request, b.Name) && (wantsMethod || f.Language() != Go && !words.Has(strings.ToLower(request), "function"))
+		if named || wantsMethod && !found {
+			class, found = b, true
 		}
 	}
 	if f.Language() == Go && wantsMethod && !f.IsTest() && !words.Has(request, class.Name) { // the type may be in another file

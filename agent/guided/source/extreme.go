@@ -66,9 +66,9 @@ func (r record) String() string {
 	return strings.Join(fields, ", ")
 }
 
-// records reads a CSV file's rows, or else the settings that repeat, the first of which begins each record.
+// records reads a table's rows, or else the settings that repeat, the first of which begins each record.
 func (f *File) records() (records []record) {
-	if f.Language() == "csv" && len(f.Lines) > 0 {
+	if f.IsTable() && len(f.Lines) > 0 {
 		columns := cells(f, 0)
 		for i := 1; i < len(f.Lines); i++ {
 			if values := cells(f, i); len(values) == len(columns) {

@@ -56,6 +56,15 @@ func FlatList(section Block, atEnd bool) List {
 	return found
 }
 
+// IsSeries reports whether a file of data ends in several paragraphs that begin with the same word.
+func (f *File) IsSeries() bool {
+	const fewest = 4
+	blocks := f.Blocks()
+	return !f.IsCode() && len(blocks) >= fewest && !slices.ContainsFunc(blocks[len(blocks)-fewest:], func(b Block) bool {
+		return IndentOf(b.Lines()[0]) != "" || firstWord(b.Text()) != firstWord(blocks[len(blocks)-1].Text())
+	})
+}
+
 func firstWord(text string) string { return strings.Fields(text)[0] }
 
 // NestedList finds the long list whose first line a request speaks of, or else the longest.

@@ -129,7 +129,7 @@ func Rate(r words.Spoken, s Setting) float64 {
 	// One word of a long value is no sign that the value is meant.
 	const shortValue = 3
 	quoted := (said > 0 || len(words.All(s.Value)) <= shortValue) && slices.ContainsFunc(words.All(s.Value), func(word string) bool {
-		return len(word) > 1 && Opposites[word] == "" && !words.Common(word) && words.Has(r.Text, word) && !strings.Contains(s.Value, "."+word)
+		return len(word) > 1 && Opposites[word] == "" && !words.Common(word) && words.Has(strings.ToLower(r.Text), strings.ToLower(word)) && !strings.Contains(s.Value, "."+word)
 	})
 	if generic := said+unsaid == 0; generic && around == 0 || !generic && said+min(said, around, 1) <= unsaid && (!quoted || said+around == 0 && s.File.IsCode()) {
 		return 0
@@ -152,6 +152,13 @@ func (s Setting) OnlyByValue(r words.Spoken) bool {
 	said, unsaid := r.Covers(s.Key)
 	inValue, _ := r.Covers(s.Value)
 	return said == 0 && unsaid > 0 && inValue > 0
+}
+
+// SharesNumber reports whether a number that a text quotes from a setting's value stands on another line too.
+func (s Setting) SharesNumber(text string) bool {
+	return slices.ContainsFunc(words.All(s.Value), func(word string) bool {
+		return words.Number(word) && words.Has(text, word) && len(words.Indexes(s.File.Text, word)) > len(words.Indexes(s.Value, word))
+	})
 }
 
 // setsLiteral tells a setting in code from a computation or a comparison.

@@ -16,7 +16,7 @@ func (b Block) Labelled(question string) string {
 	const mostRows = 3
 	f, at := b.File, b.BestLine(WithoutNames(question, []*File{b.File}))
 	head := 0
-	if f.Language() != "csv" {
+	if !f.IsTable() {
 		for head = at; head > 0 && strings.HasPrefix(f.Lines[head-1], "|"); {
 			head--
 		}
@@ -45,7 +45,13 @@ func (f *File) IsList() bool {
 	return !slices.ContainsFunc(f.Lines, func(line string) bool { return len(strings.Fields(line)) != len(strings.Fields(f.Lines[0])) })
 }
 
+// IsTable reports whether a file is all rows, the first of which names the columns.
+func (f *File) IsTable() bool { return f.Language() == "csv" || f.Language() == "tsv" }
+
 func cells(f *File, line int) []string {
+	if f.Language() == "tsv" {
+		return strings.Split(f.Lines[line], "\t")
+	}
 	if f.Language() == "csv" {
 		values, _ := csv.NewReader(strings.NewReader(f.Lines[line])).Read() // a malformed line is no row
 		return values

@@ -14,11 +14,13 @@ var Common = Set(`a about accordingly add after again all also am an and any any
 		s same set should show so some something still t tell than that the their them then there these they thing this those to too turn up update us
 		use used uses ve want was we were what when where whether which while who why will with would yet you your`)
 
-// abbreviations are those that requests use as freely as code does.
+// abbreviations are those that requests use as freely as code does, and irregular verbs.
 var abbreviations = map[string]string{
 	"production": "prod", "development": "dev", "certificate": "cert", "memory": "mem", "database": "db", "message": "msg", "svc": "service",
 	"configuration": "config", "environment": "env", "directory": "dir", "maximum": "max", "minimum": "min", "authentication": "auth",
 	"qty": "quantity", "pct": "percent", "percentage": "percent", "tz": "timezone", "language": "lang", "temperature": "temp",
+	"english": "en", "spanish": "es", "german": "de", "french": "fr", "portuguese": "pt", "dutch": "nl", "japanese": "ja", "chinese": "zh",
+	"kept": "keep", "sent": "send", "held": "hold", "built": "build", "shown": "show", "written": "write", "hidden": "hide", "paid": "pay",
 }
 
 // Stem folds the commonest English endings, so that "retries" finds "retry".
