@@ -31,16 +31,25 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 	if name == "" && (oneMore || wantsMore(st.text) && !otherThing) {
 		name = s.unheardOf(st.text)
 	}
+	if name == "" && oneMore {
+		name = s.plainName(st.text, f)
+	}
 	if name == "" && oneMore && f.Language() == source.Go {
 		name = s.unheardOfExported(st.text)
 	}
 	switch {
+	case name != "" && strings.Contains(st.order, name+" = "):
+		return "", false
 	case name == "":
 		return "", english.AddsDefinition(st.text) || oneMore
 	case slices.ContainsFunc(f.Blocks(), func(b source.Block) bool { return b.Name == name }):
 		// In "beside load(), add save()", the first name is only a landmark.
 		if _, rest, _ := strings.Cut(st.text, name); english.AddsName().MatchString(rest) && english.AddsDefinition(rest) {
 			st.text = rest
+			return s.newDefinition(st, f)
+		}
+		if before, after, _ := strings.Cut(st.text, name+"("); inPassing(before) && (oneMore || english.AddsDefinition(before)) {
+			st.text = before + "(" + after
 			return s.newDefinition(st, f)
 		}
 		return "", false
@@ -58,6 +67,8 @@ func (s *solver) newDefinition(st step, f *source.File) (name string, adds bool)
 var (
 	// asksOneMore matches the words for something that joins others of its kind.
 	asksOneMore = words.Matcher(`(?i)\b(others?|the rest|alongside|next to|beside|one more|another|add one|following|friends|same (style|shape|way|pattern)|extend \S+ with)\b`)
+	// inPassing matches the words before a function that is only said to use the new one.
+	inPassing = words.Matcher("(?i)\\b(by|so|so that) `?$")
 	// insideIt captures the definition that an addition goes into.
 	insideIt = words.Pattern("(?i)\\b(?:in|into|inside|to|of|for) (?:the )?`?(\\w+)(?:[^\\w./]|\\.?$|\\. )")
 )
@@ -67,15 +78,37 @@ var (
 func (s *solver) extendsSeries(st step, f *source.File) bool {
 	const fewest = 3
 	additive := english.AddsEntry(st.order) || wantsMore(st.order) || asksOneMore(st.order) || words.Has(st.order, "could use")
-	if !additive || !asksOneMore(st.text) && s.unheardOf(st.text) == "" || english.AboutComments(st.order) || english.Fixes(st.text) || english.InEveryFile(st.order) {
+	if !additive || !asksOneMore(st.text) && cmp.Or(s.unheardOf(st.text), s.plainName(st.text, f)) == "" && !lacksOne(st.text) || english.AboutComments(st.order) || english.Fixes(st.text) || english.InEveryFile(st.order) {
 		return false
 	}
 	blocks := f.Blocks()
 	functions := slices.DeleteFunc(slices.Clone(blocks), func(b source.Block) bool { return b.Name == "" })
-	if _, tabled := s.listFor(st, f); tabled || len(functions) < fewest || 2*len(functions) <= len(blocks) {
+	if list, tabled := s.listFor(st, f); tabled && !exportsAll(list.Head.Text()) || len(functions) < fewest || 2*len(functions) <= len(blocks) {
 		return false
 	}
 	return !slices.ContainsFunc(insideIt().FindAllStringSubmatch(st.order, -1), func(match []string) bool { return f.Offers(match[1]) })
+}
+
+var (
+	lacksOne   = words.Matcher(`(?i)\b(has no|lacks|is missing) \w+\W.*\badd (it|one)\b`)
+	exportsAll = words.Matcher(`^(module\.exports|export|__all__)\b`)
+	addsToFile = words.Pattern(`(?i:^|\W)[Aa]dd ([a-z]+) to \S+\.\w+`)
+	// aboutCode are the things that are added to functions, and not beside them.
+	aboutCode  = words.Set(`logging logs types typing validation checks caching comments docs docstrings tests annotations hints timing retries locking support imports`)
+	namedAKind = words.Pattern("\\ban? (?:new )?[`\"']?([a-z]\\w*)[`\"']? (\\w+)")
+)
+
+// plainName finds a new name that is spelled like any word: "add shuffle to deck.js", or "a 'nonblank' filter" for a file of filters.
+func (s *solver) plainName(text string, f *source.File) string {
+	if match := addsToFile().FindStringSubmatch(aside().ReplaceAllString(text, "")); match != nil && !words.Common(match[1]) && !aboutCode(match[1]) && !s.project.occurs(match[1]) {
+		return match[1]
+	}
+	for _, match := range namedAKind().FindAllStringSubmatch(text, -1) {
+		if slices.Contains(words.Quotes(text), match[1]) && words.Stem(match[2]) == words.Stem(source.BareName(f.Path)) && !s.project.occurs(match[1]) {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 // namesFamily reports whether a word is what several functions' names have in common, as in "a freight function".

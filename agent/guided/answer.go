@@ -2,6 +2,7 @@ package guided
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -56,7 +57,7 @@ func (s *solver) answer() (Closing, error) {
 			return Closing{}, err
 		}
 		excerpt := s.excerpt(b)
-		if rows := cmp.Or(b.File.Extremes(question.text), b.Labelled(question.text)); rows != "" {
+		if rows := cmp.Or(b.Row(), b.File.Extremes(question.text), b.Labelled(question.text)); rows != "" {
 			excerpt.Text = rows
 		} else if line, alone := b.SoleLine(question.text); alone && b.File.Language() == source.Text && b.File.IsList() {
 			excerpt.Text = line.Text()
@@ -103,7 +104,9 @@ func (s *solver) answerFromRuns(question step, closing Closing) (Closing, error)
 			if err := s.read(b); err != nil {
 				return Closing{}, err
 			}
-			excerpts = append(excerpts, s.excerpt(b))
+			if excerpts = append(excerpts, s.excerpt(b)); asksFigure(question.text) { // a tiny model cannot count them
+				closing.Report += fmt.Sprintf("\n\n`%s` has %d lines.", f.Path, len(f.Lines))
+			}
 		}
 	}
 	if source.Blank(printed) && len(excerpts) == 0 { // with nothing to go on, a tiny model makes something up
@@ -113,7 +116,7 @@ func (s *solver) answerFromRuns(question step, closing Closing) (Closing, error)
 	return closing, nil
 }
 
-var aboutWritten = words.Matcher(`(?i)\b(files?|writes?|generates?|creates?|produces?)\b`)
+var aboutWritten = words.Matcher(`(?i)\b(files?|writes?|generates?|creates?|produces?|result|ended up)\b`)
 
 // filesBehind lists the files that a question about some commands points to: those it names, and those they made.
 func (s *solver) filesBehind(commands string) []string {
@@ -126,13 +129,8 @@ func (s *solver) filesBehind(commands string) []string {
 			continue
 		}
 		names = words.AppendNew(names, slices.DeleteFunc(slices.Clone(c.files), func(name string) bool { return strings.Contains(commands, path.Base(name)) })...)
-		if s.listedBeforeRuns == nil || !aboutWritten(c.Text) {
-			continue
-		}
-		for _, name := range s.project.paths() {
-			if _, old := slices.BinarySearch(s.listedBeforeRuns, name); !old {
-				names = words.AppendNew(names, name)
-			}
+		if s.beforeRuns != nil && (aboutWritten(c.Text) || source.Blank(s.lastRun().output)) {
+			names = words.AppendNew(names, s.project.writtenSince(s.beforeRuns)...)
 		}
 	}
 	return names

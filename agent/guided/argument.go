@@ -1,6 +1,7 @@
 package guided
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,14 @@ import (
 )
 
 // literalArguments picks the numbers, quotations, flags and files out of some words. A folder stands for its files after "each".
-func (s *solver) literalArguments(text string) []string {
+func (s *solver) literalArguments(text, program string) []string {
 	var flags, arguments []string
 	awaitsValue := false
-	for _, token := range argument().FindAllString(text, -1) {
+	tokens := argument().FindAllString(text, -1)
+	for i, token := range tokens {
+		if i+1 < len(tokens) && !awaitsValue && (words.Number(tokens[i+1]) || words.Unquoted(tokens[i+1]) != tokens[i+1]) {
+			token = asFlag(token, program)
+		}
 		into := &arguments
 		if awaitsValue {
 			into = &flags // ahead of the rest, where every program accepts them
@@ -37,6 +42,18 @@ func (s *solver) literalArguments(text string) []string {
 		awaitsValue = flag(token) && !strings.Contains(token, "=")
 	}
 	return append(flags, arguments...)
+}
+
+// asFlag spells the "seed" of "with seed 7" as an option, if a program's text has one of that name.
+func asFlag(word, program string) string {
+	switch {
+	case !plainWord(word):
+	case strings.Contains(program, `"--`+word+`"`), strings.Contains(program, `'--`+word+`'`):
+		return "--" + word
+	case words.Matcher(`\bflag\.\w+\((&\w+, )?"` + regexp.QuoteMeta(word) + `"`)(program):
+		return "-" + word
+	}
+	return word
 }
 
 // describedArgument finds the one data file that some words describe, as in "the March file". Where they are

@@ -12,7 +12,7 @@ import (
 
 var (
 	definesIt  = english.StartsWith(`(?:define|implement|write) (?:it|one)`)
-	testsFail  = words.Matcher(`(?i)\b(tests?|suite) (\w+ )?(fail|red\b|broke)|\b(failing|red|broken) tests?\b`)
+	testsFail  = words.Matcher(`(?i)\b(tests?|suite)(\.\w+\W?)? (\w+ )?(fail|red\b|broke)|\b(failing|red|broken) tests?\b`)
 	takesFrom  = words.Matcher(`(?i)\b(from|same|copy|based on)\b`)
 	executable = words.Matcher(`(?i)\b(an|it|be|and) executable\b`)
 	transforms = english.StartsWith(`(?:sort|merge|concatenate|combine|copy|filter|dedupe) .* (?:into|to) \S+\W*$`)
@@ -25,6 +25,9 @@ var (
 func (s *solver) change(st step) error {
 	if match := deletion().FindStringSubmatch(st.order); match != nil && s.project.namesFile(match[1]) {
 		return s.remove(match[1])
+	}
+	if at := enlists().FindStringIndex(st.order); s.enlisted && at != nil && !ownPlace(st.order) {
+		return nil
 	}
 	if len(st.files)+len(st.fresh) == 0 { // an .env file is out of sight, so only its name can speak for it
 		said := words.Listen(st.text)
@@ -62,8 +65,11 @@ func (s *solver) change(st step) error {
 	case err != nil, s.failed && len(s.changed) == 0:
 		return err
 	case name != "":
-		if err := s.create(st, name); err != nil || !s.project.has(name) || !executable(st.text) {
+		if err := s.create(st, name); err != nil || !s.project.has(name) {
 			return err
+		}
+		if !executable(st.text) {
+			return s.enlistFile(name)
 		}
 		return s.doQuietly("chmod +x "+shellWord(name), "Made it executable.")
 	}
@@ -78,15 +84,17 @@ func (s *solver) repairOrAlter(st step) (err error) {
 			return err
 		}
 	}
-	if failure != nil && !failure.failed && len(s.changed) == 0 && len(st.files) == 0 && failure.command == s.testCommand() && testsFail(st.text) {
+	if failure != nil && !failure.failed && len(s.changed) == 0 && !slices.ContainsFunc(st.files, notATest) && (failure.command == s.testCommand() || len(st.files) > 0) && testsFail(st.text) {
 		s.report = append(s.report, "The tests pass here, so nothing was changed.")
 		return nil
 	}
-	if failure != nil && failure.failed && len(s.changed) == 0 && (s.reportsFailure(st.order) || !newValue().MatchString(st.order)) {
+	if failure != nil && failure.failed && len(s.changed) == 0 && (s.reportsFailure(st.order) || english.AboutBug(st.text) || !newValue().MatchString(st.order)) {
 		return s.repair(st, failure)
 	}
 	return s.alter(st)
 }
+
+func notATest(name string) bool { return !source.TestPath(name) }
 
 // remove deletes the files that an order lists, if each name is that of exactly one file which is not to be kept.
 func (s *solver) remove(list string) error {

@@ -38,8 +38,8 @@ var (
 
 // runStep runs what a step asks for: the commands that it spells out or implies, else one that the model writes.
 func (s *solver) runStep(st step) error {
-	if len(s.runs) == 0 {
-		s.listedBeforeRuns = s.project.paths()
+	if len(s.runs) == 0 && s.request.has(english.Asking) {
+		s.beforeRuns = s.project.snapshot()
 	}
 	st.order = preamble().ReplaceAllString(st.order, "$1")
 	commands := s.knownCommands(st)
@@ -106,6 +106,9 @@ func (s *solver) knownCommands(st step) []string {
 	}
 	if command := s.documentedCommand(st); command != "" {
 		return []string{command}
+	}
+	if words.Has(st.order, "coverage") && s.project.has("go.mod") {
+		return []string{"go test -cover ./..."}
 	}
 	script := s.script(st)
 	if len(st.files) == 0 && len(s.changed) == 0 && english.AboutTests(st.text) && refersToIt(st.order) && !aProgram(st.text) {
@@ -192,7 +195,7 @@ func (s *solver) launches(st step, script string) []string {
 	var commands []string
 	parts := slices.DeleteFunc(anotherRun().Split(input[1], -1), func(part string) bool { return len(words.Keywords(part)) == 0 })
 	for _, part := range parts {
-		arguments := s.literalArguments(part)
+		arguments := s.literalArguments(part, s.textOf(script))
 		if len(arguments) == 0 {
 			arguments = s.describedArgument(part, len(parts) > 1)
 		}

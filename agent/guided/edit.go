@@ -54,6 +54,9 @@ func (s *solver) edit(st step, f *source.File) error {
 	if !adds {
 		return nil
 	}
+	if err := s.enlistDefinition(f); err != nil {
+		return err
+	}
 	return s.addNext(st, f.Path, name)
 }
 

@@ -26,7 +26,9 @@ var (
 	asksWhoUses    = words.Matcher(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
 	asksDefinition = words.Matcher(`(?i)\b(defin|declar|implement)`)
 	hasRelative    = words.Matcher(`(?i)\b(the|of) \w+ (that|which|who|whose)\b`)
-	asksTwice      = words.Matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
+	// followsOn matches a question whose answer lies behind another one.
+	followsOn = words.Matcher(`(?i)\b(then|and) (who|what|which|where|how|when|get|tell|find|give)\b|\b(the|of) \w+ (that|which|who|whose|when|the)\b`)
+	asksTwice = words.Matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
 )
 
 func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
@@ -121,8 +123,16 @@ func (s *solver) evidence(question step, matches []source.Block) []source.Block 
 			shown, room = append(shown, b), room-cost
 		}
 	}
-	for _, b := range matches {
-		add(b)
+	for i, b := range matches {
+		if add(b); i > 0 {
+			continue
+		}
+		for _, user := range s.usersOf(b, question.text) {
+			add(user)
+		}
+		if lines := s.joined(shown, question.text); len(lines) > 0 && followsOn(question.text) {
+			return append(shown, lines...)
+		}
 	}
 	if len(matches) == 0 && (aboutUs(question.text) || asksWhere(question.text) && asksSetting(question.text)) { // the overview: the README first, then what fits
 		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {

@@ -9,21 +9,19 @@ import (
 	"heddle/agent/guided/source"
 )
 
-// followSuit carries out "and update the README to match" by itself, when the step before changed one value.
+// followSuit carries out "and update the README to match" by itself, when the steps before only changed values.
 func (s *solver) followSuit(st step) (done bool, err error) {
-	if st.earlier == "" || s.goal == nil || strings.ContainsAny(source.WithoutNames(st.order, s.open(st.files)), "0123456789\"") || english.Restructures(st.order) {
+	if st.earlier == "" || len(s.changed) == 0 || strings.ContainsAny(source.WithoutNames(st.order, s.open(st.files)), "0123456789\"") || english.Restructures(st.order) {
 		return false, nil
 	}
-	change, found := amend.Swapped(s.goal.before, s.textOf(s.goal.path))
-	if !found {
-		return false, nil
-	}
+	leader := s.changed[len(s.changed)-1]
+	swaps := amend.Swaps(s.project.originals[leader], s.textOf(leader))
 	files := s.open(st.files)
 	if len(files) == 0 {
 		files = s.project.searchable()
 	}
 	files = slices.DeleteFunc(files, func(f *source.File) bool {
-		return f.Path == s.goal.path || s.request.protects(f.Path) || len(amend.ValueIndexes(f.Text, change.Old)) == 0
+		return f.Path == leader || s.request.protects(f.Path) || !slices.ContainsFunc(swaps, func(swap amend.Swap) bool { return swap.Fits(f) })
 	})
 	if hits := source.Rank(files, st.text); len(st.files) == 0 && len(hits) > 0 {
 		files = []*source.File{hits[0].File}
@@ -31,7 +29,12 @@ func (s *solver) followSuit(st step) (done bool, err error) {
 		return false, nil
 	}
 	for _, f := range files {
-		if err := s.write(f.Path, change.In(f, st.earlier)); err != nil {
+		for _, swap := range swaps {
+			if swap.Fits(f) {
+				f = source.New(f.Path, swap.In(f, st.earlier))
+			}
+		}
+		if err := s.write(f.Path, f.Text); err != nil {
 			return true, err
 		}
 	}

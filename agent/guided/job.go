@@ -85,11 +85,12 @@ type solver struct {
 	project *project
 	request request
 	// runs are the commands whose outcome the user is to hear of.
-	runs             []*run
-	listedBeforeRuns []string
-	changed          []string
-	report           []string
-	failed           bool
+	runs []*run
+	// beforeRuns is the project as the first command found it.
+	beforeRuns *snapshot
+	changed    []string
+	report     []string
+	failed     bool
 	// brokenCalls is a check that failed because a function's parameters were changed.
 	brokenCalls *run
 	// goal is the file written last.
@@ -98,6 +99,8 @@ type solver struct {
 	written int
 	// guessed says that only the model took the request for a change.
 	guessed bool
+	// enlisted says that something new has been listed with the others of its kind.
+	enlisted bool
 	// guessedRun says that only Heddle took a question for one that needs a command.
 	guessedRun bool
 	// offersRefused says that the user turned down a command that Heddle thought of.

@@ -16,7 +16,7 @@ func (s *solver) script(st step) string {
 	ordered, _ := s.project.named(st.order)
 	checks := english.AboutTests(st.order) || english.AboutBuild(st.order)
 	if checks {
-		named = slices.DeleteFunc(named, func(name string) bool { return !source.TestPath(name) })
+		named = slices.DeleteFunc(named, notATest)
 	} else {
 		for _, f := range s.open(slices.Concat(s.changed, s.request.all().files)) {
 			if f.RunsByItself() {

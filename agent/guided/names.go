@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"heddle/agent/guided/english"
+	"heddle/agent/guided/source"
 	"heddle/agent/guided/words"
 )
 
@@ -14,6 +15,7 @@ var (
 	renameVerbs = words.Set(`rename renamed renaming replace replacing change call`)
 	namesIt     = words.Set(`rename call name make spell`)
 	auxiliary   = words.Set(`been was is got be`)
+	locates     = words.Set(`in of on with`)
 	determiner  = words.Set(`the our`)
 	setsValue   = words.Matcher(`(?i)\b(set|default|value)\b`)
 	nameToken   = words.Pattern("`[^`\n]+`|\"[^\"\n]+\"|\\B'[^'\\s][^'\n]*'|[-=]>|→|[\\pL\\pN_$@./:-]*[\\pL\\pN_/]")
@@ -23,6 +25,7 @@ var (
 
 var (
 	substitution = words.Pattern(`(^|\s)s/([^/\s]+)/([^/\s]+)/g?`)
+	callsAnew    = words.Pattern("(?i)\\bcall the ([`\"']\\S+) \\w+ ([`\"']\\S+)")
 	// addsFirst matches an order to add something, and renameVerb the word that may come ahead of it.
 	addsFirst  = words.Pattern(`(?i)\b(add|write|implement|define|create|need an?)\b`)
 	renameVerb = words.Pattern(`(?i)\b(renam\w+|replace|change)\b`)
@@ -33,7 +36,7 @@ var (
 // renamings lists the old and new names in a text, which may give several pairs in a row.
 func (s *solver) renamings(text string) (pairs [][2]string) {
 	text = substitution().ReplaceAllString(text, "${1}Rename `$2` to `$3`")
-	old, replacement := s.renamed(text)
+	old, replacement := s.renamed(callsAnew().ReplaceAllString(text, "rename $1 to $2"))
 	if old == "" {
 		return nil
 	}
@@ -56,10 +59,11 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		return "", ""
 	}
 	tokens := s.nameTokens(text)
+	named, _ := s.project.named(text)
 	wording := renameWording{
 		text:    text,
 		said:    english.Renaming(text),
-		implied: english.FarReaching(text) && !addsFirst().MatchString(text) && !setsValue(text),
+		implied: english.FarReaching(source.WithoutNames(text, s.open(named))) && !english.AddsEntry(text) && !english.AddsDefinition(text) && !addsFirst().MatchString(text) && !setsValue(text),
 	}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
@@ -84,6 +88,9 @@ func (s *solver) renamed(text string) (old, replacement string) {
 			}
 			score := prominence(tokens, j, object) + distinction(tokens[i])
 			if joined {
+				score += 2
+			}
+			if joined && j == i-2 && distinction(tokens[j]) == 2 && (j == 0 || !locates(tokens[j-1])) { // "the css class btn-a to btn-b"
 				score += 2
 			}
 			if i < verb { // "I misread exp as Math.exp. Rename it to chance"
@@ -141,8 +148,11 @@ func (s *solver) nameTokens(text string) []string {
 	for i, token := range tokens {
 		owner, member, dotted := strings.Cut(words.Unquoted(token), ".")
 		isPath := fileName(words.Unquoted(token)) || strings.ContainsAny(member, "./@ ")
+		called := strings.Contains(text, token+"(")
 		switch {
-		case dotted && !isPath && (s.project.defines(owner) || s.project.defines(member) && (s.project.folderIn(owner) != "" || s.project.lookUp(owner+".py") != "")):
+		case ordinary(token) && (called || i > 0 && nameKind(tokens[i-1]) && capitalised(token)) && s.project.occurs(token+"("):
+			tokens[i] = "`" + token + "`" // a function may be called Do
+		case dotted && (!isPath || called) && (s.project.defines(owner) || s.project.defines(member) && (s.project.folderIn(owner) != "" || s.project.lookUp(owner+".py") != "")):
 			tokens[i] = "`" + member + "`"
 		case i+2 < len(tokens) && (memberKind(tokens[i+1]) || tokens[i+1] == "s") && !ordinary(tokens[i+2]) && !ordinary(token) && !renameVerbs(strings.ToLower(token)):
 			tokens[i] = "the" // "the Book field Writer"
@@ -164,7 +174,7 @@ func prominence(tokens []string, at, object int) int {
 	case at == object || at > 0 && tokens[at-1] == "from",
 		at+2 < len(tokens) && memberKind(tokens[at+1]) && tokens[at+2] == "of":
 		score += 3
-	case at > 0 && slices.Contains([]string{"in", "of", "on", "with"}, tokens[at-1]):
+	case at > 0 && locates(tokens[at-1]):
 		score--
 	case at > 0 && at+1 < len(tokens) && determiner(strings.ToLower(tokens[at-1])) && !ordinary(tokens[at+1]) && distinction(tokens[at+1]) == 0:
 		score++ // in "the billing service", the noun only says what kind of thing it is

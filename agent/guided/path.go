@@ -24,7 +24,7 @@ var (
 var (
 	asksForFile = words.Matcher(`(?i)\b(create|make|write|generate|add|need|want|start|set up)\b( me)? (an?|one)( [\w.+()-]+){0,3}? ` +
 		`(file|script|module|program|command under|page|readme|makefile|dockerfile|(config\w*|one|copy) (next to|alongside|beside))\b`)
-	impliesFile = words.Matcher(`(?i)\b((in|into|as) (a new|a separate)|its own)( \w+)? (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
+	impliesFile = words.Matcher(`(?i)\b((in|into|as) (a new|a separate)|own)( \w+)? (file|module)\b|\bcreate (it|(the|that) (\w+ )?(file|module))\b` +
 		`|\b(make|create|add|write) (its|the next) (\w+ )?(file|migration)\b`)
 )
 
@@ -51,6 +51,9 @@ func (s *solver) newPath(st step) (string, error) {
 			return testFileFor(tested[0].Path), nil
 		}
 	}
+	if name := s.awaitedPath(english.RequestedName(st.text)); name != "" && len(st.files) <= 1 {
+		return name, nil
+	}
 	if match := missingModule().FindStringSubmatch(st.text); match != nil && strings.Contains(strings.ToLower(st.text), "create") {
 		if match[1] != "" {
 			return match[1] + ".js", nil
@@ -62,6 +65,27 @@ func (s *solver) newPath(st step) (string, error) {
 		return "", nil
 	}
 	return s.inventPath(st)
+}
+
+var loadsFrom = words.Pattern(`(?:require\(|from )["'](\.[\w./-]+)["']|^from (\w[\w.]*) import`)
+
+// awaitedPath is the missing file that the project already loads a function from, or "".
+func (s *solver) awaitedPath(function string) string {
+	if function == "" || s.project.defines(function) {
+		return ""
+	}
+	for _, f := range s.project.searchable() {
+		for _, at := range words.Indexes(f.Text, function) {
+			match := loadsFrom().FindStringSubmatch(f.Lines[strings.Count(f.Text[:at], "\n")])
+			if match == nil || !f.IsCode() || s.module(f, match[1]+match[2]) != nil {
+				continue
+			}
+			if name := modulePaths(f, match[1]+match[2]); len(name) > 0 && filepath.IsLocal(name[0]) && (match[1] != "" || path.Dir(name[0]) == s.project.folderIn(path.Dir(name[0]))) {
+				return name[0]
+			}
+		}
+	}
+	return ""
 }
 
 // inventPath has the model name the new file that a step asks for.
@@ -90,7 +114,7 @@ func (s *solver) inventPath(st step) (string, error) {
 func (s *solver) askPath(listing, request, start string, attempt int) (string, error) {
 	const longestPath = 24
 	text, _, err := s.ask(Question{Messages: prompt.NameFile(listing, request, start), Stop: []string{"`", "\n"}, Tokens: longestPath, Attempt: attempt})
-	if name := start + strings.TrimSpace(text); fileName(name) && filepath.IsLocal(name) {
+	if name := start + strings.TrimSpace(text); (fileName(name) || s.project.hasKindOf(name)) && filepath.IsLocal(name) {
 		return name, err
 	}
 	return "", err
@@ -116,7 +140,7 @@ func (s *solver) locate(name, request string) string {
 	if match := placesIn().FindStringSubmatch(request); match != nil {
 		folder := cmp.Or(match[1:]...)
 		if known := s.project.folderIn(folder); known != "" {
-			return path.Join(known, name)
+			return s.inFolder(known, name)
 		}
 		for _, other := range s.open(s.project.withExtension(".go")) { // a package need not be named after its folder
 			if path.Ext(name) == ".go" && source.GoPackage().FindString(other.Text) == "package "+folder && folder != "main" {
@@ -130,7 +154,7 @@ func (s *solver) locate(name, request string) string {
 	for _, marker := range []string{" in ", " under ", " to ", " into "} {
 		for _, after := range strings.Split(request, marker)[1:] {
 			if folder := s.project.folderIn(strings.Split(after, " ")[0]); folder != "" {
-				return path.Join(folder, name)
+				return s.inFolder(folder, name)
 			}
 		}
 	}
@@ -145,4 +169,14 @@ func (s *solver) locate(name, request string) string {
 		return path.Join(path.Dir(class.File.Path), name) // a method must be in its type's package
 	}
 	return name
+}
+
+// inFolder puts a file into a folder, unless it is a program and the folder is only where its data lies.
+func (s *solver) inFolder(folder, name string) string {
+	isCode := func(name string) bool { return source.New(name, "").IsCode() }
+	said := slices.ContainsFunc(s.request.clauses, func(c clause) bool { return c.Kind == english.Changing && words.Has(c.Text, path.Base(folder)) })
+	if !said && isCode(name) && !slices.ContainsFunc(s.project.filesIn(folder), isCode) {
+		return name
+	}
+	return path.Join(folder, name)
 }

@@ -12,9 +12,10 @@ import (
 
 var (
 	// aboutOutcome matches a question that only a command can answer, and aboutOutput one that does if it names a program.
-	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\b(sha-?\d+|md5|checksum|hash) of\b|\bthe count\b` +
+	aboutOutcome = words.Matcher(`(?i)\b(when|if) (i|you|it is|it's) runs?\b|\b(tests?|suite)\b.*\b(pass|fail|green|red\b)|\bfailing tests?\b|\b(sha-?\d+|md5|checksum|hash) of\b|\bthe count\b|\b(test|statement|code) coverage\b` +
 		`|\b(compiles?|builds?)\W*$|\bhow many (\S+ )?(lines|files|words|rows|commits|bytes)\b|\bversion\b.*\binstalled|\binstalled\b.*\bversion`)
 	aboutOutput = words.Matcher(`(?i)\b(prints?|outputs?|gives?|reports?|says?|shows?|result|get|comes? (to|out|up with)|ends? (on|at|up with)|exit code|comput\w+|calculat\w+|tells|will tell)\b`)
+	asksValue   = words.Matcher("(?i)\\b(what|which|how (many|much)) \\w+( \\w+)? (does|did|will) `")
 	asksWhy     = words.Matcher(`(?i)\b(why|explain|how (do|can|should) (i|we)|how (i|we) (can|should)|what happens|would|safe|should (i|we))\b`)
 	hasShould   = words.Matcher(`(?i)\b(should|must)\b`)
 	// showsNumber matches "show 25 posts a page", and generates an order that a script may be named after.
@@ -29,7 +30,9 @@ var (
 	addsOn = words.Matcher(`(?i)^\W*(and )?(i |we )?also\b`)
 	// onlyAsks matches a question that ends by ruling out all changes, whatever verbs it holds.
 	onlyAsks = words.Matcher(`(?i)\?\s+no (changes|edits)( please)?\W*$`)
-	toMe     = words.Pattern(`(?i)\b(give|show|get) me\b`)
+	// announcesNew matches "New host for hosts.ini: ...".
+	announcesNew = words.Matcher(`(?i)^new [^.:]+ (for|in) \S+\.\w+:`)
+	toMe         = words.Pattern(`(?i)\b(give|show|get) me\b`)
 )
 
 // plan turns the request into steps. Where its wording leaves the kind of step open, the model picks.
@@ -91,7 +94,7 @@ func isVagueOrder(c clause) bool {
 	case c.Kind == english.Requesting:
 		return strings.ContainsAny(c.Text, "0123456789") || len(c.files) > 0
 	}
-	return c.Kind == english.Wishing && english.MayOrderChange(c.Text)
+	return c.Kind == english.Wishing && (english.MayOrderChange(c.Text) || announcesNew(c.Text))
 }
 
 func (s *solver) needsRunning(question step) bool {
@@ -101,6 +104,9 @@ func (s *solver) needsRunning(question step) bool {
 	}
 	tooLong := func(f *source.File) bool {
 		return !f.IsCode() && f.Language() != source.Markdown && s.host.Tokens(f.Text) > s.evidenceRoom() && len(f.Settings()) == 0
+	}
+	if len(s.spelledCommands(question.text)) > 0 && asksValue(question.text) {
+		return true
 	}
 	return aboutOutcome(question.text) || asksFigure(question.text) && slices.ContainsFunc(s.open(question.files), tooLong) || hasProgram(question.text) && !aboutProgram(question.text) || s.runnable(question) && aboutOutput(toMe().ReplaceAllString(question.text, ""))
 }

@@ -19,6 +19,8 @@ const (
 type project struct {
 	host  Host
 	files map[string]*source.File
+	// originals are the texts that the changed files had.
+	originals map[string]string
 	// listed and searched are nil until they are needed.
 	listed   *index
 	searched []*source.File
@@ -36,7 +38,7 @@ var (
 )
 
 func gather(host Host) *project {
-	return &project{host: host, files: map[string]*source.File{}, passedOver: map[string]bool{}}
+	return &project{host: host, files: map[string]*source.File{}, originals: map[string]string{}, passedOver: map[string]bool{}}
 }
 
 // file returns a file, or nil when it is missing, secret or not text.

@@ -145,14 +145,17 @@ func TestChangesThatFollowTheProject(t *testing.T) {
 			"Create b.js, for doubling", files{}, files{"b.js": "function twice(n) {}\n\nmodule.exports = { twice };\n"}, []string{"export function twice(n) {}"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			want := maps.Clone(test.before)
-			maps.Copy(want, test.changed)
-			host := &fakeHost{files: test.before, replies: test.replies}
-			if closing := host.solve(t, test.request); !maps.Equal(host.files, want) || closing.Failed || len(host.replies) > 0 {
-				t.Errorf("files %q\nwant  %q\n%+v, unused replies %q", host.files, want, closing, host.replies)
-			}
-		})
+		t.Run(name, func(t *testing.T) { expectChanges(t, test.request, test.before, test.changed, test.replies) })
+	}
+}
+
+func expectChanges(t *testing.T, request string, before, changed files, replies []string) {
+	t.Helper()
+	want := maps.Clone(before)
+	maps.Copy(want, changed)
+	host := &fakeHost{files: before, replies: replies}
+	if closing := host.solve(t, request); !maps.Equal(host.files, want) || closing.Failed || len(host.replies) > 0 {
+		t.Errorf("files %q\nwant  %q\n%+v, unused replies %q", host.files, want, closing, host.replies)
 	}
 }
 

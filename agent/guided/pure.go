@@ -131,18 +131,26 @@ func actsOnStart(f *source.File) (acts bool) {
 
 // module finds the project's file that a Python or JavaScript file loads by a name.
 func (s *solver) module(f *source.File, name string) *source.File {
-	var paths []string
+	for _, found := range s.open(slices.DeleteFunc(modulePaths(f, name), func(name string) bool { return !s.project.has(name) })) {
+		return found
+	}
+	return nil
+}
+
+// modulePaths are the paths that such a name may stand for, the likeliest first.
+func modulePaths(f *source.File, name string) []string {
 	switch near := path.Join(path.Dir(f.Path), name); {
 	case f.Language() == source.Python:
 		name, relative := strings.CutPrefix(name, ".")
-		if paths = []string{strings.ReplaceAll(name, ".", "/") + ".py"}; relative {
-			paths[0] = path.Join(path.Dir(f.Path), paths[0])
+		if name = strings.ReplaceAll(name, ".", "/") + ".py"; relative {
+			name = path.Join(path.Dir(f.Path), name)
 		}
+		return []string{name}
 	case f.Language() == source.JavaScript && strings.HasPrefix(name, "."):
-		paths = []string{near, near + ".js", near + ".json", near + "/index.js"}
-	}
-	for _, found := range s.open(slices.DeleteFunc(paths, func(name string) bool { return !s.project.has(name) })) {
-		return found
+		if source.LanguageOf(near) == source.JavaScript {
+			return []string{near}
+		}
+		return []string{near + ".js", near, near + ".json", near + "/index.js"}
 	}
 	return nil
 }

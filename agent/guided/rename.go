@@ -29,10 +29,11 @@ var aboutName = words.Matcher(`(?i)\b(renam\w+|rebrand\w*|called|named|name)\b`)
 // renameAsDrafted carries a renaming through when the wording did not give it away, but the model's draft does: all that it
 // changed is one of the request's words to another, and that is a definition's name, or is said to be a name.
 func (s *solver) renameAsDrafted(g *goal, text string) error {
-	change, found := amend.Swapped(g.before, text)
-	if !found || !words.Has(g.request, change.Old) || !words.Has(g.request, change.New) {
+	swaps := amend.Swaps(g.before, text)
+	if len(swaps) != 1 || !words.Has(g.request, swaps[0].Old) || !words.Has(g.request, swaps[0].New) {
 		return nil
 	}
+	change := swaps[0]
 	redefines := source.Defines(source.New(g.path, g.before), change.Old) && source.Defines(source.New(g.path, text), change.New)
 	if !redefines && (!aboutName(g.request) || hasNumber(change.Old) || words.Common(change.Old)) {
 		return nil
@@ -50,6 +51,14 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 			return nil
 		}
 		return s.move(s.project.lookUp(old), replacement)
+	}
+	if folder := s.project.folderIn(old); folder != "" && aboutFolder(st.text) && path.Base(folder) == path.Base(old) {
+		if _, err := s.relocate(folder, strings.TrimSuffix(replacement, "/")); err != nil || s.failed {
+			return err
+		}
+		if st.files = nil; path.Dir(old) == path.Dir(replacement) {
+			old, replacement = path.Base(old), path.Base(replacement)
+		}
 	}
 	s.project.lookFor(old)
 	files := s.reach(st, old, replacement)
@@ -76,6 +85,9 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 			}
 		}
 	}
+	if strings.HasPrefix(old, "--") && strings.HasPrefix(replacement, "--") {
+		change = func(f *source.File) string { return amend.RenameFlag(f, old, replacement) }
+	}
 	if namesakes := rivalTypes(st.text, old, files); namesakes.Owner != "" {
 		everywhere := change
 		change = func(f *source.File) string { return namesakes.Spared(f, everywhere) }
@@ -83,18 +95,21 @@ func (s *solver) renameOne(st step, old, replacement string) error {
 	return s.replaceIn(files, change, old, replacement)
 }
 
+var setAside = words.Matcher(`^\S*( \w+){0,2} (is unrelated|keeps|stays|remains|must stay|should stay)\b`)
+
 // rivalTypes finds the type whose member a request renames, if others have a member of that name too.
 func rivalTypes(request, member string, files []*source.File) (found amend.Namesakes) {
 	for _, f := range files {
 		for _, name := range f.TypesWith(member) {
-			if words.Has(request, name) && found.Owner == "" {
+			_, after, _ := strings.Cut(request, name)
+			if meant := words.Has(request, name) && !setAside(after); meant && found.Owner == "" {
 				found.Owner = name
-			} else if !words.Has(request, name) {
+			} else if !meant {
 				found.Others = append(found.Others, name)
 			}
 		}
 	}
-	if len(found.Others) == 0 {
+	if found.Member = member; len(found.Others) == 0 {
 		return amend.Namesakes{}
 	}
 	return found
@@ -115,10 +130,11 @@ func (s *solver) reach(st step, old, replacement string) []*source.File {
 }
 
 var (
-	namesKind  = words.Matcher(`(?i)\b(function|method|class|type|struct|constant|code|as well|too|also|including)\b`)
-	replacesIn = words.Matcher(`(?i)\breplace\b.*\bin\b`)
-	aParameter = words.Matcher(`(?i)\b(param\w*|arg\w*)\b`)
-	inFunction = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")
+	namesKind   = words.Matcher(`(?i)\b(function|method|class|type|struct|constant|code|as well|too|also|including)\b`)
+	replacesIn  = words.Matcher(`(?i)\breplace\b.*\bin\b`)
+	aboutFolder = words.Matcher(`(?i)\b(package|folder|directory|dir)\b`)
+	aParameter  = words.Matcher(`(?i)\b(param\w*|arg\w*)\b`)
+	inFunction  = words.Pattern("(?i)\\b(?:in|inside|within|of) (?:the )?(?:function |method )?`?(\\w+)(?:[^\\w.]|\\.?$|\\. )")
 	// library captures the name that a file gives to a whole module.
 	library = words.Pattern(`(?m)^import (\w+)$|^(?:const|import) (\w+) (?:= require\(|from )["'][^.]|^(?:import |\t)"(?:\w+/)*(\w+)"`)
 )

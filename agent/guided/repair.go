@@ -44,6 +44,9 @@ func (s *solver) failingCommand(st step) string {
 			return commands[0]
 		}
 	}
+	if commands := s.spelledCommands(s.request.allowed()); len(commands) == 1 && routine(commands[0]) && strings.Contains(st.text, commands[0]) {
+		return commands[0]
+	}
 	script, tests := "", s.testCommand()
 	if len(st.files) > 0 {
 		script = s.script(st)
@@ -159,7 +162,21 @@ func (r *run) improvesOn(earlier *run) bool {
 		return fails < failed && !strings.Contains(r.output, "Node.js v") // a file that crashes counts as one
 	}
 	before, after := earlier.failedTests(), r.failedTests()
+	if len(before) == 0 { // it now builds, or a script of assertions gets further
+		return strings.Contains(earlier.output, "[build failed]") && len(after) > 0 && !strings.Contains(r.output, "[build failed]") ||
+			earlier.assertionLine() > 0 && r.assertionLine() > earlier.assertionLine()
+	}
 	return len(after) > 0 && len(after) < len(before) && len(words.AppendNew(before, after...)) == len(before) && !strings.Contains(r.output, "panic:")
+}
+
+// assertionLine is the line of a test at which an assertion stopped it, or 0.
+func (r *run) assertionLine() (line int) {
+	for _, match := range location().FindAllStringSubmatch(r.output, -1) {
+		if source.TestPath(match[1]) && strings.Contains(r.output, "AssertionError") {
+			line, _ = strconv.Atoi(match[2])
+		}
+	}
+	return line
 }
 
 func (r *run) failedTests() []string {

@@ -50,6 +50,9 @@ func (s *solver) parse(text string) request {
 func (p *project) named(text string) (files, fresh []string) {
 	for _, token := range slices.Concat(words.Quotes(text), words.Tokens(text)) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(token, "@"), "./"), ":")
+		if strings.Contains(text, token+"(") { // Door.go() is a call
+			continue
+		}
 		if dotFile(name) {
 			name = "." + strings.ToLower(name)
 		} else if name == "__init__" && words.Has(text, "package") {

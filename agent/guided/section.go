@@ -47,7 +47,10 @@ func (s *solver) sectionWriter(sections []source.Block, st step) drafter {
 		}); next >= 0 {
 			lines = lines[:next+1]
 		}
-		if f.IsProse() { // what it copied from the example is not news
+		if match := dictatedText().FindStringSubmatch(st.text); match != nil && f.IsProse() && len(source.TrimBlank(first.Lines()[1:])) == 1 {
+			body := first.Lines()[1:]
+			lines = slices.Concat(lines[:1], body[:len(body)-1], []string{amend.LikeLast(body[len(body)-1], match[1])})
+		} else if f.IsProse() { // what it copied from the example is not news
 			said := words.Listen(st.text)
 			lines = slices.DeleteFunc(lines, func(line string) bool {
 				label, value, _ := strings.Cut(line, ": ")

@@ -31,7 +31,7 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	for _, f := range files {
 		for _, candidate := range f.Settings() {
 			inFunction := slices.ContainsFunc(candidate.Parents, func(line string) bool { return source.DefinedBy(line) != "" })
-			if score := source.Rate(said, candidate); score > 0 && (!inFunction || newValue().MatchString(st.order)) {
+			if score := source.Rate(said, candidate); score > 0 && (inFunction || !namesCall(st.order, f)) && (!inFunction || newValue().MatchString(st.order)) {
 				around, _ := context.Covers(f.Path + " " + strings.Join(candidate.Parents, " ") + " " + candidate.Label)
 				rated = append(rated, ratedSetting{candidate, score + tieBreak*float64(around)})
 			}
@@ -63,6 +63,11 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 		return nil
 	}
 	return []source.Setting{best.Setting}
+}
+
+// namesCall reports whether an order speaks of one of a file's functions, with its brackets.
+func namesCall(order string, f *source.File) bool {
+	return strings.Contains(order, "(") && slices.ContainsFunc(definedIn(f), func(name string) bool { return words.Has(order, name+"(") })
 }
 
 // soleNumberUnder finds the setting for "workshops can take 32 now": the only number in the section that is named.

@@ -33,9 +33,14 @@ func (s *solver) template(st step) *source.File {
 	if len(fresh) == 1 && len(named) == 1 && path.Ext(fresh[0]) == path.Ext(named[0]) && copies(st.text) && differences().MatchString(st.text) {
 		return s.project.file(named[0])
 	}
+	if len(fresh) > 0 || english.AddsTest(st.text) || slices.ContainsFunc(named, func(name string) bool { return !drawnOn(st.text, name) }) {
+		return nil
+	}
+	if f := s.oneOfTheOthers(st); f != nil {
+		return f
+	}
 	thing := newThing().FindStringSubmatch(st.text)
-	if thing == nil || len(fresh) > 0 || english.AddsTest(st.text) || english.RequestedName(st.text) != "" && english.AddsDefinition(st.text) ||
-		slices.ContainsFunc(named, func(name string) bool { return !drawnOn(st.text, name) }) {
+	if thing == nil || english.RequestedName(st.text) != "" && english.AddsDefinition(st.text) {
 		return nil
 	}
 	if len(named) == 0 && !likeOthers(st.text) && slices.ContainsFunc(placeName().FindAllStringSubmatch(strings.ReplaceAll(st.order, " of ", " in "), -1),
@@ -53,23 +58,64 @@ func (s *solver) template(st step) *source.File {
 			noun = word
 		}
 	}
+	const fewest = 2 // a folder of one file is no series
+	if files := s.series(func(folder string) bool {
+		return meansFolder(noun, folder) || noun == "" && words.Has(st.text, folder+" folder")
+	}); len(files) >= fewest {
+		return likeliestOf(files, st.text)
+	}
+	return nil
+}
+
+var (
+	// imitates matches the words that point to what is there as the pattern for something new.
+	imitates = words.Matcher(`(?i)\b(like|way|same as|next to|alongside|beside|pattern of) the (others?\b|existing|rest\b|\w+ (one\b|that is there))`)
+	// anotherOf captures the words that may say what kind of thing is new.
+	anotherOf = words.Pattern(`(?i)\b(?:an?|another|one more|new|other|existing)((?: [^\s.,:;]+){1,3})`)
+)
+
+// oneOfTheOthers finds the pattern for "a driver alongside the lamp one" and "new enemy: set it up like the others".
+func (s *solver) oneOfTheOthers(st step) *source.File {
+	if !imitates(st.text) || english.Fixes(st.text) || english.AddsDefinition(st.text) && !impliesFile(st.text) {
+		return nil
+	}
+	for _, match := range modelledOn().FindAllStringSubmatch(st.text, -1) {
+		if files := s.open(s.project.index().byBareName[strings.ToLower(match[1])]); len(files) == 1 && path.Dir(files[0].Path) != "." {
+			return files[0]
+		}
+	}
+	var nouns []string
+	for _, match := range anotherOf().FindAllStringSubmatch(strings.ToLower(st.text), -1) {
+		nouns = append(nouns, words.All(match[1])...)
+	}
+	files := s.series(func(folder string) bool {
+		return slices.ContainsFunc(nouns, func(noun string) bool { return meansFolder(noun, folder) })
+	})
+	// Where one file holds several of them, the new one belongs in that file.
+	if len(files) == 0 || !impliesFile(st.text) && slices.ContainsFunc(files, func(f *source.File) bool { return len(definedIn(f)) > 2 }) {
+		return nil
+	}
+	return likeliestOf(files, st.text)
+}
+
+func meansFolder(noun, folder string) bool {
+	return words.Stem(folder) == words.Stem(strings.TrimPrefix(noun, "sub")) || translation(folder) && translation(noun)
+}
+
+// series lists the files of the folder that is meant, without those that only hold the others together.
+func (s *solver) series(meant func(folder string) bool) []*source.File {
 	for _, name := range slices.Sorted(maps.Keys(s.project.index().folders)) {
-		meant := words.Stem(name) == words.Stem(noun) || translation(name) && translation(noun) || noun == "" && words.Has(st.text, name+" folder")
-		if folders := s.project.index().folders[name]; meant && len(folders) == 1 {
-			return likeliestOf(s.open(s.project.filesIn(folders[0])), st.text)
+		if folders := s.project.index().folders[name]; meant(name) && len(folders) == 1 {
+			return slices.DeleteFunc(s.open(s.project.filesIn(folders[0])), func(f *source.File) bool {
+				return f.IsTest() || len(f.Lines) == 0 || housekeeping(source.BareName(f.Path))
+			})
 		}
 	}
 	return nil
 }
 
-// likeliestOf picks the file whose name a text says, else the one that is most like it. A folder of one file is no series.
+// likeliestOf picks the file whose name a text says, else the one that is most like it.
 func likeliestOf(files []*source.File, text string) *source.File {
-	files = slices.DeleteFunc(files, func(f *source.File) bool {
-		return f.IsTest() || len(f.Lines) == 0 || housekeeping(source.BareName(f.Path))
-	})
-	if len(files) < 2 {
-		return nil
-	}
 	said := words.Listen(text)
 	if at := slices.IndexFunc(files, func(f *source.File) bool { return said.Names(source.BareName(f.Path)) }); at >= 0 {
 		return files[at]
@@ -77,7 +123,7 @@ func likeliestOf(files []*source.File, text string) *source.File {
 	return append(source.FilesOf(source.Rank(files, text)), files[len(files)-1])[0]
 }
 
-var housekeeping = words.Set(`__init__ index README`)
+var housekeeping = words.Set(`__init__ index README all registry`)
 
 // createSibling makes a new file beside a template: as a copy that is then changed, or else written with it in sight.
 func (s *solver) createSibling(st step, template *source.File) (done bool, err error) {
@@ -88,7 +134,10 @@ func (s *solver) createSibling(st step, template *source.File) (done bool, err e
 	change := differences().FindStringSubmatch(st.text)
 	if !copies(st.text) || change == nil {
 		st.files = []string{template.Path}
-		return true, s.create(st, name)
+		if err := s.create(st, name); err != nil {
+			return true, err
+		}
+		return true, s.enlistFile(name)
 	}
 	if err := s.write(name, template.Text); err != nil || !s.project.has(name) {
 		return true, err

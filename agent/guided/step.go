@@ -24,12 +24,13 @@ type step struct {
 
 var (
 	// ownPlace matches an order that points to somewhere else than the one before it.
-	ownPlace    = words.Matcher(`(?i)\b(tests?|readme|changelog|docs?|documentation|npm script)\b`)
-	leansOnLast = words.Matcher(`(?i)\b(match|agrees?|consistent|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|reflect|likewise|the change)\b`)
-	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}(it|them|that|this|one)\b|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
+	ownPlace    = words.Matcher(`(?i)\b(tests?|readme|changelog|docs?|documentation|help (page|text)|npm script)\b`)
+	leansOnLast = words.Matcher(`(?i)\b(match|agrees?|consistent|accordingly|same|too|it|that|them|as well|in step|in sync|up to date|follow|reflect|likewise|the change)\b`)
+	goesOn      = words.Matcher(`(?i)^\W*(\w+ ){1,3}((it|them|one)\b|(that|this)(\W*$|,| \w+($|[^\w'’])))|^\W*(make sure|use|handle|ignore|raise|export|sort|strip|stop|allow|include|support|ensure|put|save|write|wrap)\b`)
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
 	pipes       = english.StartsWith(`count|pipe|feed|time`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
+	statesNeed  = words.Matcher(`(?i)^(i|we) (need|want) an?( [\w-]+){1,4}\. $`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
 	newFileIs   = english.StartsWith(`(?:an? )?new (?:file|module)`)
 	// carriesThrough matches an order that a renaming fulfils by itself.
@@ -115,6 +116,8 @@ func (s *solver) continues(last step, c clause) bool {
 		return carriesThrough(c.Text) && !givesValue(c.Text)
 	case english.OrdersRename(c.Text):
 		return false
+	case statesNeed(last.text) && len(last.files)+len(last.fresh) == 0 && c.Joint == "" && !addsOn(c.Text) && !ownPlace(c.Text) && !comesNext(c.Text):
+		return true // "We need a health check. Put a handler in health.go"
 	case (placesIt(c.Text) || newFileIs(c.Text) && english.RequestedName(last.text) != "" && len(last.files) == 0) && len(last.fresh) == 0 && (len(c.fresh) > 0 || len(last.files) == 0):
 		return true
 	}

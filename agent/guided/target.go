@@ -118,6 +118,7 @@ func (s *solver) fewFiles() []source.Hit {
 
 var (
 	aboutDocs  = words.Matcher(`(?i)\b(readme|docs?|documentation|changelog|notes?|guide|manual|typo|list|page|spell\w*)\b`)
+	aboutRows  = words.Matcher(`(?i)\b(rows?|columns?|cells?|csv|tsv|typo|entry|entries|sheet)\b`)
 	aboutValue = words.Matcher(`(?i)\d|\b(default|setting|config\w*|enable|disable|turn|true|false)\b`)
 	holdsValue = words.Matcher(`(?m)[=:]\s*(["'\d\[]|true|True|false|False)`)
 )
@@ -131,12 +132,12 @@ func (s *solver) candidates(text, order string) []source.Hit {
 	hits, spared := source.Rank(files, text), s.request.spared()
 	if name := english.RequestedName(order); name != "" && (english.AddsDefinition(order) || words.Has(order, name+"(")) &&
 		slices.ContainsFunc(hits, func(h source.Hit) bool { return h.File.IsCode() }) && !aboutDocs(order) {
-		hits = slices.DeleteFunc(hits, func(h source.Hit) bool { return !h.File.IsCode() })
+		hits = amongItsKind(slices.DeleteFunc(hits, func(h source.Hit) bool { return !h.File.IsCode() }), name, order)
 	} else if !source.ImportLine(order) && order != "" {
 		hits = slices.DeleteFunc(hits, source.Hit.OnlyImports)
 	}
 	for i, h := range hits {
-		if h.File.IsTest() != english.AddsTest(order) || h.File.IsProse() && !aboutDocs(order) {
+		if h.File.IsTest() != english.AddsTest(order) || h.File.IsProse() && !aboutDocs(order) || h.File.IsTable() && english.Fixes(order) && !aboutRows(text) {
 			hits[i].Score *= unlikely
 		}
 		if words.HoldsAny(words.Stems(h.File.Path+" "+h.Name), spared) || h.Name == "" && (english.AddsDefinition(order) || definesIt(order)) {
@@ -145,10 +146,28 @@ func (s *solver) candidates(text, order string) []source.Hit {
 		if g := s.goal; g != nil && h.File.Path == g.path && h.Name != "" && !words.Has(g.before, h.Name) {
 			hits[i].Score *= unlikely * unlikely // a later order names the new function in order to use it
 		}
+		if !h.File.IsCode() && english.AddsEntry(order) && words.Has(order, source.BareName(h.File.Path)) {
+			hits[i].Score /= unlikely
+		}
 		if aboutValue(order) && !holdsValue(h.Text()) {
 			hits[i].Score *= (1 + unlikely) / 2
 		}
 	}
 	source.SortHits(hits)
 	return hits
+}
+
+// amongItsKind keeps the places in files that hold a series of functions like a new one, if an order puts it with the others.
+func amongItsKind(hits []source.Hit, name, order string) []source.Hit {
+	if !asksOneMore(order) {
+		return hits
+	}
+	said := words.Listen(order)
+	kin := slices.DeleteFunc(source.FilesOf(hits), func(f *source.File) bool {
+		return f.IsTest() || !namesFamily(f, append(words.Parts(name), "")[0]) && (len(definedIn(f)) <= 2 || !said.Names(source.BareName(f.Path)))
+	})
+	if len(kin) == 0 {
+		return hits
+	}
+	return slices.DeleteFunc(hits, func(h source.Hit) bool { return !slices.Contains(kin, h.File) })
 }

@@ -13,6 +13,7 @@ var (
 	newValue     = words.Pattern(`(?i)\b(?:to|be|it|default|for|at) v?(\d[\d.]*)[a-zA-Z]{0,2}\b`)
 	spelledToken = words.Pattern(`[\pL\pN_$@#~./:-]*[\pL\pN_/]`)
 	givenText    = words.Pattern(`\bwith the (?:text|value|label|title) (\pL[\pL ]*?)(?: (?:to|in|under|at)\b|[,.]|$)`)
+	dictatedText = words.Pattern(`\b(?:defined as|reading|saying|reads|text): (\pL[^\n]*?)\s*$`)
 	// jargon is spelled like a name or value and is neither.
 	jargon     = words.Set(`e.g i.e CommonJS JavaScript TypeScript GitHub Node.js`)
 	printsWord = words.Pattern(`\bprints (\w+)[.!]?\s*$`)
@@ -30,6 +31,9 @@ func (s *solver) wanted(st step, f *source.File) []string {
 	}
 	if match := givenText().FindStringSubmatch(st.text); match != nil && !f.IsCode() {
 		found = append(found, match[1])
+	}
+	if match := dictatedText().FindStringSubmatch(st.text); match != nil && f.IsProse() {
+		found = append(found, strings.TrimSuffix(match[1], "."))
 	}
 	// The values in examples and bug reports do not belong in the code.
 	text := arrowExample().ReplaceAllString(calledExample().ReplaceAllString(st.text, ""), "")

@@ -1,6 +1,8 @@
 package guided
 
 import (
+	"slices"
+
 	"heddle/agent/guided/amend"
 	"heddle/agent/guided/words"
 	"heddle/internal/chat"
@@ -20,6 +22,9 @@ func (s *solver) write(name, after string) error {
 }
 
 func (s *solver) apply(name, tool string, args []chat.Field) error {
+	if !slices.Contains(s.changed, name) {
+		s.project.originals[name] = s.textOf(name)
+	}
 	result, err := s.callWith(tool, args)
 	s.project.forget(name)
 	if err == nil && result.Status == chat.OK {

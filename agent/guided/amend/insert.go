@@ -38,6 +38,9 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 		if !inClass {
 			lines = MatchIndent(lines, f)
 		}
+		if mark := sharedDecorator(f); mark != "" && !inClass && len(added) == 0 && !slices.Contains(lines, mark) {
+			lines = append([]string{mark}, lines...)
+		}
 		if len(added) == 0 || words.Has(request, b.Name) {
 			asked = append(asked, b.Name)
 		}
@@ -56,6 +59,18 @@ func Insert(f *source.File, class source.Block, reply *source.File, name, reques
 	return text
 }
 
+// sharedDecorator is the line that stands above nearly all of a Python file's many functions, or "".
+func sharedDecorator(f *source.File) string {
+	const fewest = 4
+	functions := strings.Count("\n"+f.Text, "\ndef ")
+	for _, line := range f.Lines {
+		if strings.HasPrefix(line, "@") && functions >= fewest && strings.Count(f.Text, "\n"+line+"\ndef ") >= functions-1 {
+			return line
+		}
+	}
+	return ""
+}
+
 var landmark = words.Pattern("(?i)\\b(after|below|under|before|above) (?:the )?(?:function |method )?`?(\\w+)")
 
 // insertionPoint is the line before which a definition goes: by the one that the request names, else last in its class or file.
@@ -64,15 +79,8 @@ func insertionPoint(f *source.File, class source.Block, inClass bool, request st
 	if at < 0 || strings.HasPrefix(f.Lines[at], "module.exports.") {
 		at = len(f.Lines)
 	}
-	if blocks := f.Blocks(); len(blocks) > 0 && f.Language() != source.Go {
-		// What comes after the definitions and uses them, such as a table of them, may come to use the new one.
-		last := blocks[len(blocks)-1]
-		for i := len(blocks) - 1; i > 0 && blocks[i].Name == ""; i-- {
-			last = blocks[i-1]
-		}
-		if last.Name != "" && words.Has(source.Join(f.Lines[last.End:]), last.Name) && source.IndentOf(last.Lines()[0]) == "" && !english.Appends(request) {
-			at = min(at, last.End)
-		}
+	if f.Language() != source.Go && !english.Appends(request) {
+		at = min(at, aheadOfUse(f))
 	}
 	if at = f.IntroStart(at, 0); inClass {
 		at = class.End
@@ -91,6 +99,22 @@ func insertionPoint(f *source.File, class source.Block, inClass bool, request st
 		at--
 	}
 	return at
+}
+
+// aheadOfUse is the end of the last definition that is followed by code which uses it on loading, such as a table of functions.
+// That code may come to use a new one.
+func aheadOfUse(f *source.File) int {
+	end := len(f.Lines)
+	for _, b := range slices.Backward(f.Blocks()) {
+		if b.Name == "" {
+			continue
+		}
+		if words.Has(source.Join(f.Lines[b.End:end]), b.Name) && source.IndentOf(b.Lines()[0]) == "" {
+			return b.End
+		}
+		end = b.Start
+	}
+	return len(f.Lines)
 }
 
 // ownLines cuts a definition off where lines that are not its body follow without a gap.

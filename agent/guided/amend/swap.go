@@ -9,29 +9,28 @@ import (
 	"heddle/agent/guided/words"
 )
 
-// swap is one value that a change put in the place of another.
-type swap struct{ Old, New string }
+// Swap is one value that a change put in the place of another.
+type Swap struct{ Old, New string }
 
 var valueToken = words.Pattern(`[\pL\pN_@/](?:[\pL\pN_@./-]*[\pL\pN_])?`)
 
-// Swapped returns the value in which two texts differ, if that is their only difference.
-func Swapped(before, after string) (swap, bool) {
+// Swaps lists the values in which two texts differ, if those are their only differences.
+func Swaps(before, after string) (found []Swap) {
 	old, replacement := SmallestEdit(before, after)
 	first, second := valueToken().FindAllString(old, -1), valueToken().FindAllString(replacement, -1)
-	var found []swap
-	for i := range min(len(first), len(second)) {
-		if first[i] != second[i] && !slices.Contains(found, swap{first[i], second[i]}) {
-			found = append(found, swap{first[i], second[i]})
+	if len(first) != len(second) {
+		return nil
+	}
+	for i := range first {
+		if swap := (Swap{first[i], second[i]}); swap.Old != swap.New && !slices.Contains(found, swap) {
+			found = append(found, swap)
 		}
 	}
-	if len(first) != len(second) || len(found) != 1 {
-		return swap{}, false
-	}
-	return found[0], true
+	return found
 }
 
-// ValueIndexes finds where a value stands whole: 4 is no part of 1.4, though dist is one of dist/.
-func ValueIndexes(text, value string) []int {
+// valueIndexes finds where a value stands whole: 4 is no part of 1.4, though dist is one of dist/.
+func valueIndexes(text, value string) []int {
 	return slices.DeleteFunc(words.Indexes(text, value), func(at int) bool {
 		return decimalEnd(text[max(at-2, 0):at]) || decimalStart(text[at+len(value):min(at+len(value)+2, len(text))])
 	})
@@ -42,10 +41,13 @@ var (
 	decimalStart = words.Matcher(`^\.\d`)
 )
 
+// Fits reports whether a file holds the old value.
+func (c Swap) Fits(f *source.File) bool { return len(valueIndexes(f.Text, c.Old)) > 0 }
+
 // In makes the swap in a file. A short number may mean other things too, so it changes only on the line that is most about the subject.
-func (c swap) In(f *source.File, subject string) string {
+func (c Swap) In(f *source.File, subject string) string {
 	const distinctive = 4
-	holders := slices.DeleteFunc(slices.Clone(f.Lines), func(line string) bool { return len(ValueIndexes(line, c.Old)) == 0 })
+	holders := slices.DeleteFunc(slices.Clone(f.Lines), func(line string) bool { return len(valueIndexes(line, c.Old)) == 0 })
 	if len(c.Old) < distinctive {
 		candidates := source.New(f.Path, source.Join(holders))
 		holders = []string{holders[candidates.Whole().BestLine(subject)]}
@@ -53,7 +55,7 @@ func (c swap) In(f *source.File, subject string) string {
 	lines := slices.Clone(f.Lines)
 	for i, line := range lines {
 		if slices.Contains(holders, line) {
-			lines[i] = words.ReplaceAt(line, ValueIndexes(line, c.Old), c.Old, c.New)
+			lines[i] = words.ReplaceAt(line, valueIndexes(line, c.Old), c.Old, c.New)
 		}
 	}
 	return f.Whole().Replaced(lines)

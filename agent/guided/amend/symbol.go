@@ -52,8 +52,8 @@ func RenameKeyword(text string, function source.Block, old, replacement string) 
 
 // Namesakes are the types that have a member of one name. It is renamed only in the owner.
 type Namesakes struct {
-	Owner  string
-	Others []string
+	Owner, Member string
+	Others        []string
 }
 
 // Spared makes a change to a file, except within the other types and the functions that deal only with them.
@@ -67,5 +67,26 @@ func (n Namesakes) Spared(f *source.File, change func(*source.File) string) stri
 			copy(lines[b.Start:], b.Lines())
 		}
 	}
+	for i, line := range f.Lines { // a variable is often named after its type
+		if slices.ContainsFunc(n.Others, func(name string) bool { return n.reachedThrough(name, line) }) && !n.reachedThrough(n.Owner, line) {
+			lines[i] = line
+		}
+	}
 	return f.Whole().Replaced(lines)
+}
+
+func (n Namesakes) reachedThrough(owner, line string) bool {
+	return strings.Contains(strings.ToLower(strings.ReplaceAll(line, "()", "")), strings.ToLower(owner+"."+n.Member))
+}
+
+var parsedFlags = words.Pattern(`(\w+) = .*\.parse_args\(`)
+
+// RenameFlag renames a command's option, and the attribute that Python's argparse keeps its value in.
+func RenameFlag(f *source.File, old, replacement string) string {
+	text := words.Replace(f.Text, old, replacement)
+	if match := parsedFlags().FindStringSubmatch(f.Text); match != nil && text != f.Text && !strings.Contains(f.Text, "dest=") {
+		attribute := func(flag string) string { return match[1] + "." + strings.ReplaceAll(flag[len("--"):], "-", "_") }
+		return words.Replace(text, attribute(old), attribute(replacement))
+	}
+	return text
 }

@@ -19,6 +19,8 @@ const (
 	goModules = `bufio bytes cmp context encoding/csv encoding/hex encoding/json errors flag fmt io log maps math math/rand net/http net/url os os/exec
 		path/filepath reflect regexp slices sort strconv strings sync testing time unicode unicode/utf8`
 	pythonModules = `argparse collections csv functools glob hashlib itertools json logging math os pathlib random re shutil statistics string sys time unittest`
+	// pythonMembers are modules, each with a name that is called without it.
+	pythonMembers = `collections Counter collections defaultdict collections deque datetime timedelta decimal Decimal fractions Fraction math gcd math sqrt pathlib Path`
 )
 
 // Tidied does the bookkeeping that a tiny model forgets: standard imports, the tabs of a Makefile and the commas of JSON.
@@ -59,6 +61,13 @@ func withPythonImports(before, text string) string {
 			continue
 		}
 		text = withImportLine(source.New("", text), "import "+module)
+	}
+	for pair := range slices.Chunk(strings.Fields(pythonMembers), 2) {
+		module, name := pair[0], pair[1]
+		if calls := len(words.Indexes(text, name+"(")); calls > 0 && calls == len(words.Indexes(text, name)) && !words.Has(before, name) &&
+			!strings.Contains(text, "."+name+"(") && !strings.Contains(text, "def "+name) && !strings.Contains(text, "class "+name) {
+			text = withImportLine(source.New("", text), "from "+module+" import "+name)
+		}
 	}
 	return text
 }

@@ -31,7 +31,8 @@ const (
 		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|require|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
-	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from)|give(?: \S+){1,4} (?:an?|another|its own)|give (?:the|our) (?:\S+ ){1,3}\d\S*|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|to pass)|` +
+	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from|with|under)|give(?: \S+){1,4} (?:an?|another|(?:its|their) own)|give (?:(?:the|our) (?:\S+ ){1,3}|\S+\.\w+ )\d\S*|` +
+		`start an?|let (?:people|users|\w{3,}s) \w+|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|building|compiling|to pass)|` +
 		`(?:read|search|report|list|print|check) \w+ to \d\S*|keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
 	runVerbs   = `benchmark|(?:re-?)?build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +
@@ -65,6 +66,7 @@ var openings = []struct {
 	{StartsWith(`(?:` + changeVerbs + `|` + runVerbs + `|port|log|cache|note|record)(?: \d+)? (?:is|are|was|needs|asks|wants|says|fails|seems)|make \S+ fails`), stating},
 	{words.Matcher(`(?i)^\W*(i|we)( need to| will|['’]ll| plan to) .* (later|myself)\W*$`), Forbidding},
 	{StartsWith(`is it (?:safe|ok|okay|fine|wise)|should (?:i|we)`), Asking},
+	{StartsWith(`start the next`), Changing},
 	{StartsWith(runPhrases), Running},
 	{StartsWith(askPhrases), Asking},
 	{StartsWith(changePhrases), Changing},
@@ -87,14 +89,16 @@ var (
 	asksYesOrNo = StartsWith(`is|are|does|do (?:we|i|you|any|all)|did|was|has|have (?:we|i)|should (?:i|we)`)
 	wonders     = words.Matcher(`(?i)\b(know|wonder\w*|remember|recall|forg[eo]t\w*|curious|sure|understand|find|idea|explain|me|out|see)( \w+)? ` +
 		`(where|which|what|who|why|how|whether|if)\b`)
-	courtesy    = words.Matcher(`(?i)^\W*(many thanks|thanks|thank you|thx|cheers|hello|hi)( a lot| in advance| there)?\W*$`)
+	courtesy    = words.Matcher(`(?i)^\W*(many thanks|thanks|thank you|thx|cheers|hello|hi|help)( a lot| in advance| there)?\W*$`)
 	needsToKnow = words.Matcher(`(?i)\b(need|want|like) (to (know|see|understand)|(the|an?|its) (\S+ )?` +
 		`(names?|list of|values?|number|location|answer|output|result|exit code|explanation|summary)\b)` +
 		`|^\W*i (just |only )?(need|want) (the|its) \w+( (of|for|in|from) (the )?\S+)?\W*$`)
 	asksFavour = words.Matcher(`(?i)(^\W*(\w+\W+)?|, )(` + favours + `|(can|could) .*\b(be|get|have)|is it possible to|(how|what) about)\b`)
 	// Wishes reports whether a statement says how things ought to be.
-	Wishes   = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|could use|be (handy|nice|useful) (if|to)|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b|^new\b`)
-	staysPut = words.Matcher(`(?i)\b(stays?|remains?|keeps? (its|their)|(is|are) (the )?(fine|right|correct|unchanged|untouched))\b`)
+	Wishes = words.Matcher(`(?i)\b(should|must|needs?|ought|supposed to|meant to|expect\w*|lacks?|could use|be (handy|nice|useful) (if|to)|has to|i want|i['’]d like|instead of|typo|wrong|missing|(is|are) now)\b|^new\b`)
+	// followsSuit matches a wish that another place keeps up with a change.
+	followsSuit = words.Matcher(`(?i)^\W*(the|our) .*\b(has to|have to|needs? to|should|must) (follow( it| suit)?|match( it)?|(go (up|down)|change|be (updated|changed)) (too|as well))\W*$`)
+	staysPut    = words.Matcher(`(?i)\b(stays?|remains?|keeps? (its|their)|(is|are) (the )?(fine|right|correct|unchanged|untouched))\b`)
 	// wishAsQuestion matches "what I need is", "when x, it should" and "how about".
 	wishAsQuestion = words.Matcher(`(?i)^\W*(what (i|we) (need|want) is|(where|when) .*\bshould\b[^?]*$|(how|what) about\b)`)
 	// HandsOff reports whether a request says to change nothing.
@@ -135,6 +139,8 @@ func classify(text string, opened Kind) Kind {
 		return Asking
 	case staysPut(plain):
 		return Forbidding
+	case followsSuit(plain):
+		return Changing
 	case isImperative(plain):
 		return Requesting
 	case Wishes(plain):

@@ -60,18 +60,18 @@ func ReachesFurther(text string) bool {
 var (
 	AboutBug      = anyOf(`bug|buggy|broken|crash(es)?|incorrect(ly)?|off.by.one|wrong`)
 	AboutTests    = anyOf(`tests?|unittests?|pytest|specs?|suite|Test[A-Z]\w+|test_\w+`)
-	AboutBuild    = anyOf(`builds?|compiles?|compiling|compilation`)
+	AboutBuild    = anyOf(`builds?|building|compiles?|compiling|compilation`)
 	AboutComments = anyOf(`comments?|uncomment|docstrings?|document\w*|jsdoc|header|todo|typo|licen[cs]e|copyright`)
 	AboutLayout   = anyOf(`indent\w*|format\w*|whitespace|spaces?|tabs?|quotes?|semicolons?`)
 )
 
 var (
 	checkFails = words.Matcher(`(?i)\b(tests?|suite|build|ci|check|script|Test[A-Z]\w+|test_\w+|\S+\.(sh|py|js|go))\b.*` +
-		`\b(fail\w*|red|broke\w*|pass(es|ing)?|green|crash\w*|complain\w*)\b`)
+		`\b(fail\w*|red|broke\w*|pass(es|ing)?|green|crash\w*|complain\w*|(shows?|reproduces?|catch(es)?) (it|this))\b`)
 	doesNotBuild = anyOf(`(failing|broken|red) (\w+ )?(tests?|build)|(compile|build|syntax) errors?`,
-		`(doesn['’]t|does not|won['’]t|fails to|no longer) (compile|build|run|start)s?`)
+		`(doesn['’]t|does not|won['’]t|fails to|no longer) (compile|build|run|start)s?|stopped (compiling|building|passing)`)
 	pastedError  = words.Matcher(`(?i)\w+Error\b.*[:\]]|\bTraceback\b|\bpanic:|\bFAIL\b`)
-	commandFails = words.Matcher("(?i)`[^`]+ [^`]+`.*\\b(fail|crash|error|die|throw|blow|panic|red\\b|reject|complain|problem|broke|pass)")
+	commandFails = words.Matcher("(?i)`[^`]+ [^`]+`.*\\b(fail|crash|error|die|throw|blow|panic|red\\b|reject|complain|problem|broke|pass|(shows|reproduces|catches) (it|this|that)\\b|working)")
 )
 
 // AboutFailure reports whether a text speaks of a test, build or command that fails.

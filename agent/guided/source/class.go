@@ -49,7 +49,7 @@ func (f *File) TypesWith(member string) (names []string) {
 func Owner(f *File, request string) (class Block, found bool) {
 	wantsMethod := words.Has(strings.ToLower(request), "method") || f.IsTest()
 	for _, b := range f.Types() {
-		named := words.Has(request, b.Name) && (wantsMethod || f.Language() != Go && !words.Has(strings.ToLower(request), "function"))
+		named := (words.Has(request, b.Name) || words.Has(request, strings.ToLower(b.Name)+" class")) && (wantsMethod || f.Language() != Go && !words.Has(strings.ToLower(request), "function"))
 		if named || wantsMethod && !found {
 			class, found = b, true
 		}

@@ -8,7 +8,11 @@ import (
 	"heddle/agent/guided/words"
 )
 
-var tableRule = words.Matcher(`^[|: -]+$`)
+var (
+	tableRule = words.Matcher(`^[|: -]+$`)
+	// compares matches a question that may be about several rows, of which one happens to match more words.
+	compares = words.Matcher(`(?i)\b(or|than|both|versus|vs|compared?|between|together|and (the|a|for))\b`)
+)
 
 // Labelled words the rows of a table that a question is about as "column: value", since a tiny model loses count of columns.
 // It returns "" when the block's best line is no such row.
@@ -24,20 +28,33 @@ func (b Block) Labelled(question string) string {
 	columns := cells(f, head)
 	asked := slices.DeleteFunc(words.Keywords(WithoutNames(question, []*File{f})), func(term string) bool { return words.Holds(words.Stems(f.Lines[head]), term) })
 	var rows []string
-	for i := head + 1; i < len(f.Lines) && len(columns) > 1 && len(rows) <= mostRows; i++ {
+	most := 1
+	for i := head + 1; i < len(f.Lines) && len(columns) > 1; i++ {
 		values := cells(f, i)
 		if len(values) != len(columns) {
 			break
 		}
-		if tableRule(f.Lines[i]) || !words.HoldsAny(words.Stems(f.Lines[i]), asked) {
-			continue
+		stems := words.Stems(f.Lines[i])
+		met := len(slices.DeleteFunc(slices.Clone(asked), func(term string) bool { return !words.Holds(stems, term) }))
+		if met > most && !compares(question) {
+			rows, most = nil, met
 		}
-		rows = append(rows, labelled(columns, values).String())
+		if met >= most && !tableRule(f.Lines[i]) {
+			rows = append(rows, labelled(columns, values).String())
+		}
 	}
 	if len(rows) > mostRows {
 		return ""
 	}
 	return Join(rows)
+}
+
+// Row words a block that is one row of a table in the same way, and is "" for any other.
+func (b Block) Row() string {
+	if !b.File.IsTable() || b.Start == 0 || b.End != b.Start+1 || len(cells(b.File, 0)) != len(cells(b.File, b.Start)) {
+		return ""
+	}
+	return labelled(cells(b.File, 0), cells(b.File, b.Start)).String() + "\n"
 }
 
 // IsList reports whether every line of a file has as many fields as the first.
