@@ -27,6 +27,10 @@ func matchersFor(pattern string) []*matcher {
 	first := newMatcher(pattern, "")
 	switch {
 	case first == nil:
+		// No expression begins with a star, so that is a wildcard.
+		if wild := newMatcher(strings.TrimLeft(pattern, "*"), "dropped the leading *"); wild != nil && strings.HasSuffix(pattern, "*") && strings.Trim(pattern, "*.") != "" {
+			return []*matcher{literal, wild}
+		}
 		return []*matcher{literal}
 	case strings.Contains(pattern, `\|`):
 		if second := newMatcher(strings.ReplaceAll(pattern, `\|`, "|"), `read \| as |`); second != nil {

@@ -40,7 +40,7 @@ func TestSearch(t *testing.T) {
 	d.says(chat.SearchFiles, arguments{"pattern": "one", "path": "c.log"}, "c.log:1:one")
 	d.says(chat.SearchFiles, arguments{"pattern": "no(thing)"}, "No matches.")
 	d.says(chat.SearchFiles, arguments{"pattern": "*.zig"}, "No matches. The pattern is looked for within files. To find files by name use list_files.\n[Pattern: searched as plain text.]")
-	for _, pattern := range []string{"call(", "call(x)", `call\|absent`} {
+	for _, pattern := range []string{"call(", "call(x)", "*call.*", `call\|absent`} {
 		d.expect(chat.OK, chat.SearchFiles, arguments{"pattern": pattern}, "a.go:2:call(x)\n[Pattern: ")
 	}
 	d.put("../beside/x=one", "src/.env=one", "min.js="+strings.Repeat("é", 100_000)+"needle"+strings.Repeat("é", 1000), "many="+numbered(500))

@@ -123,12 +123,12 @@ func (m *mender) keyed(args value) (value, error) {
 		}
 		args = object(member{value: args})
 	}
+	if i := slices.IndexFunc(args.members, m.repeatsName); i >= 0 {
+		m.note("dropped %.40s", args.members[i].key)
+		args = args.without(i)
+	}
 	if i := args.find(argumentKeys + " properties"); i >= 0 && paramFor(m.spec, args.members[i].key) < 0 {
-		others := args.without(i)
-		if j := others.find(nameKeys); j >= 0 && others.members[j].text == m.spec.Name {
-			others = others.without(j)
-		}
-		if inner := asObject(args.members[i].value); inner.kind == objectKind && len(others.members) == 0 {
+		if inner := asObject(args.members[i].value); inner.kind == objectKind && len(args.members) == 1 {
 			m.note("nested arguments")
 			args = inner
 		}
@@ -147,6 +147,11 @@ func (m *mender) keyed(args value) (value, error) {
 		keyed.members[i].key, free = free[0], free[1:]
 	}
 	return keyed, nil
+}
+
+// repeatsName reports whether an argument that the tool lacks only says which tool is called.
+func (m *mender) repeatsName(arg member) bool {
+	return among(fold(arg.key), nameKeys+" type command") && arg.isText() && arg.text == m.spec.Name && paramFor(m.spec, arg.key) < 0
 }
 
 // argument mends one argument. It returns one without a key for an argument that is dropped.

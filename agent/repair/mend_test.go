@@ -38,6 +38,8 @@ func TestMend(t *testing.T) {
 		{"read_file", `"{\"path\":\"a\",\"limit\":5.0,\"offset\":\"\"}"`, `read_file {"path":"a","limit":5}`},
 		{"bash", `{'command': 'ls', timeout_ms: 1500}`, `bash {"command":"ls","timeout":2}`},
 		{"bash", `{"command":["echo","a b"]}`, `bash {"command":"echo 'a b'"}`},
+		{"list_files", `{"type":"list_files","arguments":{"path":"a"}}`, `list_files {"path":"a"}`},
+		{"read_file", `{"command":"read_file","path":"a"}`, `read_file {"path":"a"}`},
 		{"search_files", `{"pattern":404}`, `search_files {"pattern":"404"}`},
 		{"add_issue", `{"Subject":"s","labels":"bug","state":"OPEN","parent":"3"}`, `tracker_add_issue {"subject":"s","labels":["bug"],"state":"open","parent":3}`},
 		{"mcp__tracker__add_issue", `{"subject":"s","steps":"[{\"n\":\"1\"}]"}`, `tracker_add_issue {"subject":"s","steps":[{"n":1}]}`},
