@@ -23,7 +23,7 @@ var (
 	asksNumber         = words.Matcher(`(?i)\b(the number|that number|what number|(which|what) (port|version))\b`)
 	asksToExplain      = words.Matcher(`(?i)\b(why|explain|describe|summari[sz]e|walk|overview|difference)\b|\b(do|work|mean|for)\W*$`)
 	aboutSession       = words.Matcher(`(?i)\b(are you|you (just )?(did|do|said|change[d]?)\b|your name|(who|where|folder|directory) am i|i (just )?(said|asked)|today|what (day|date|year|time) is|the date\W*$|(working|current) (folder|directory|date)|operating system)`)
-	declines           = words.Matcher(`(?i)\bI (don.t|do not) have access\b`)
+	declines           = words.Matcher(`(?i)\bI (don.t|do not|have not) (have access|been (provided|given))\b`)
 	digits             = words.Pattern(`\d+`)
 	// fact matches what an answer can only have copied or made up: a number, a file name or a quoted literal.
 	fact = words.Pattern("\\B--\\w[\\w-]*|\\d{2,}|[\\w./-]*\\w[./][a-z][\\w./-]*\\w|\"[^\"\\s]+\"")
@@ -77,7 +77,7 @@ func (s *solver) answer() (Closing, error) {
 		closing.Question = prompt.AnswerFromFiles(listing, excerpts, question.text)
 		closing.Grounded = grounded(mustName, asksNumber(question.text))
 	}
-	if len(matches) > 0 && !asksToExplain(question.text) {
+	if len(matches) > 0 && (!asksToExplain(question.text) || matches[0].File.IsProse()) {
 		closing.Sources = func(answer string) string { return source.Cite(shown, question.text, answer) }
 	}
 	if len(excerpts) > 0 && len(excerpts) <= len(matches) {

@@ -79,13 +79,17 @@ func (s *solver) beginning(f *source.File, request, brief string) string {
 	}
 	class := s.typeIn(request)
 	method := f.Language() == source.Go && class.Name != "" && words.Has(request, "method")
-	if !f.IsCode() || f.IsTest() || function == "" || !method && (s.project.occurs(function+"(") || wantsProgram(request) || definesType(request)) {
+	if !f.IsCode() || f.IsTest() || function == "" || !method && (s.project.occurs(function+"(") || s.offered(function) || wantsProgram(request) || definesType(request)) {
 		return brief + start
 	}
 	if method {
 		f = class.File
 	}
 	return strings.TrimLeft(start+"\n"+brief+amend.Opening(f, function, class, method)+amend.Parameters(f, function, request, false), "\n")
+}
+
+func (s *solver) offered(function string) bool {
+	return slices.ContainsFunc(s.project.searchable(), func(f *source.File) bool { return f.IsCode() && words.Has(f.Text, function) && f.Offers(function) })
 }
 
 // typeIn finds a class or type of the project that a request names.

@@ -62,6 +62,7 @@ func (s *solver) matches(question step) []source.Block {
 	if len(hits) > 1 && asksWhere(text) && !asksWhoUses(text) && hits[0].Score >= clearLead*hits[1].Score && !addsName(hits[1].Block, hits[0].Block, text) {
 		hits = hits[:1]
 	}
+	hits = holdingCodes(hits, text)
 	var blocks []source.Block
 	for _, h := range hits[:min(len(hits), mostPlaces)] {
 		if h.Score >= weakMatch*hits[0].Score {
@@ -81,6 +82,19 @@ func (s *solver) matches(question step) []source.Block {
 		}
 	}
 	return blocks
+}
+
+// holdingCodes drops the files that are like the best one, but lack a code such as LS27 that the question gives and the best one has.
+func holdingCodes(hits []source.Hit, question string) []source.Hit {
+	for _, code := range slices.DeleteFunc(words.Tokens(question), func(token string) bool { return !hasDigit(token) }) {
+		if len(hits) > 0 && words.Has(hits[0].Text(), code) {
+			folder := path.Dir(hits[0].File.Path)
+			hits = slices.DeleteFunc(hits, func(h source.Hit) bool {
+				return folder != "." && path.Dir(h.File.Path) == folder && !h.File.IsCode() && !words.Has(h.File.Text, code)
+			})
+		}
+	}
+	return hits
 }
 
 // addsName reports whether a block's file is named after a word of a question that another block lacks.

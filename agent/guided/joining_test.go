@@ -60,6 +60,7 @@ func TestSomethingNewJoinsTheOthers(t *testing.T) {
 			"Rename --out to --dest everywhere", files{"a.py": "p.add_argument('--out')\nargs = p.parse_args()\nprint(args.out)\n"},
 			files{"a.py": "p.add_argument('--dest')\nargs = p.parse_args()\nprint(args.dest)\n"}, nil,
 		},
+		"a percentage becomes a fraction": {"Make the exam count for 55%", files{"a.py": "EXAM = 0.65\n"}, files{"a.py": "EXAM = 0.55\n"}, nil},
 		"a wish that another file follows is an order": {
 			"Set the port to 7350. The proxy has to follow it.", files{"a.toml": "port = 7100\n", "proxy.conf": "to localhost:7100;\n"},
 			files{"a.toml": "port = 7350\n", "proxy.conf": "to localhost:7350;\n"}, []string{" 7350"},

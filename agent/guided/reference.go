@@ -22,7 +22,8 @@ func (s *solver) references(st step, f *source.File) []source.Block {
 		valued := h.File.IsCode() && h.File.Language() == f.Language() && slices.ContainsFunc(h.Names(), func(name string) bool {
 			return name != strings.ToLower(name) && words.Has(st.text, name)
 		})
-		if sibling || used || drawsOn || valued {
+		// Beside a file to imitate, a function that is only mentioned would be imitated too.
+		if sibling || used && (len(st.files) == 0 || !imitates(st.text)) || drawsOn || valued {
 			names = words.AppendNew(names, h.File.Path)
 		}
 	}

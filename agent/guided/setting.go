@@ -148,7 +148,7 @@ func (s *solver) set(st step, at source.Setting) error {
 		}
 		return s.write(f.Path, at.With(flipped))
 	}
-	if value := amend.Converted(at.Key, st.order); value != "" && value != at.Value && words.Number(strings.ReplaceAll(at.Value, "_", "")) {
+	if value := cmp.Or(amend.Converted(at.Key, st.order), amend.AsFraction(at.Key, at.Value, st.order)); value != "" && value != at.Value && words.Number(strings.ReplaceAll(at.Value, "_", "")) {
 		return s.write(f.Path, at.With(value))
 	}
 	around := slices.Concat(at.Parents, f.Lines[f.IntroStart(at.Line, 0):at.Line])

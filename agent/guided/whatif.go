@@ -14,7 +14,7 @@ import (
 
 var (
 	// asksResult matches a question about what some code makes of a given case.
-	asksResult = words.Matcher(`(?i)\b(what|which|how (much|many))\b.*\b((return|give|get|produce|yield|cost|pay|owe|raise|throw|happen)s?|comes? (back|out)|end up|would|charged)\b`)
+	asksResult = words.Matcher(`(?i)\b(what|which|how (much|many))\b.*\b((return|give|get|produce|yield|cost|pay|owe|raise|throw|happen)s?|comes? (back|out)|end up|would|charged)\b|\bhow (much|many)\b.*\b(do|does|is|are)\b.*\d`)
 	givesCase  = words.Matcher(`(?i)\d|["'` + "`" + `=]|\b(empty|no|zero|negative|blank)\b`)
 	anError    = words.Pattern(`(?m)^(?:\w+Error|panic):.*`)
 )

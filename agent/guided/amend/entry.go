@@ -27,13 +27,15 @@ func NewEntries(last source.Block, lines []string, request string) []string {
 		}
 		entry := source.Join(lines[kept:end])
 		set, before := words.Stems(entry), len(unused)
-		if unused = slices.DeleteFunc(unused, func(term string) bool { return words.Holds(set, term) }); len(unused) == before || strings.Contains("\n"+f.Text, "\n"+entry) {
+		if unused = slices.DeleteFunc(unused, func(term string) bool { return words.Holds(set, term) }); len(unused) == before || !f.IsProse() && !slices.ContainsFunc(lines, hasContent) || strings.Contains("\n"+f.Text, "\n"+entry) {
 			break
 		}
 		kept = end
 	}
 	return lines[:kept]
 }
+
+func hasContent(line string) bool { return !source.Blank(line) && !source.CommentLine(line) }
 
 func closed(entry []string, margin string) bool {
 	last := entry[len(entry)-1]

@@ -36,6 +36,8 @@ func ByHand(place source.Block, request, order string) string {
 		return commentedOut(place, order)
 	case sortsLines(order) && f.Language() == source.Text:
 		return Sorted(f)
+	case !f.IsCode():
+		return rescheduled(f, order)
 	}
 	return ""
 }

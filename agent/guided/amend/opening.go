@@ -76,7 +76,7 @@ func UsualParameters(f *source.File, name, request string) string {
 	var lists []string
 	for _, b := range f.Blocks() {
 		if b.Name != "" {
-			lists = append(lists, parameterList().FindString(b.Head()))
+			lists = append(lists, parameterList().FindString(b.Head()[strings.Index(b.Head(), b.Name):]))
 		}
 	}
 	if name == "" || f.IsTest() || strings.Contains(request, name+"(") || aboutParameters(request) || len(f.Types()) > 0 || len(lists) < fewest || len(slices.Compact(lists)) > 1 {

@@ -75,6 +75,19 @@ func Converted(name, order string) string {
 	return values[0]
 }
 
+var percentage = words.Pattern(`^\D*(\d+(?:\.\d+)?) ?(?:%|percent\b)\D*$`)
+
+// AsFraction is the one percentage of an order, for a setting whose old value is a fraction. Else it is "".
+func AsFraction(name, old, order string) string {
+	const whole = 100
+	match := percentage().FindStringSubmatch(oldNumber().ReplaceAllString(order, ""))
+	if match == nil || !strings.HasPrefix(old, "0.") || !words.Number(old) || words.Stems(name)[words.Stem("percent")] || relativeBy(order) || inexact(order) {
+		return ""
+	}
+	amount, _ := strconv.ParseFloat(match[1], 64) // it has a number's form
+	return strconv.FormatFloat(amount/whole, 'f', -1, 32)
+}
+
 var (
 	extends  = words.Matcher(`(?i)\b(add|append|allow|include|also|extra|as well|too|accept|support|enable)\b`)
 	displace = words.Matcher(`(?i)\b(instead|replace|only (allow|accept|support)|(allow|accept|support) only)\b`)

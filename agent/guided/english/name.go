@@ -15,7 +15,7 @@ var BuiltIn = words.Set(`require import print len str int float range abs all an
 
 var oftenQuoted = words.Set(`require import print len str int float range`)
 
-var describingWord = words.Set(`helper utility small simple little unit test public private static exported go python js javascript another second short`)
+var describingWord = words.Set(`helper utility small simple little unit test public private static exported go python js javascript another second short own`)
 
 var nameForms = []func() *regexp.Regexp{
 	words.Pattern("(?:^|[^\\w.]|[A-Z]\\w*\\.)(\\w+)\\("),
