@@ -84,18 +84,20 @@ func (s *solver) matches(question step) []source.Block {
 	return blocks
 }
 
-// holdingCodes drops the files that are like the best one, but lack a code such as LS27 that the question gives and the best one has.
+// holdingCodes drops the files beside the best one that lack a code which it shares with the question, such as LS27 or X-Trace-Id.
 func holdingCodes(hits []source.Hit, question string) []source.Hit {
-	for _, code := range slices.DeleteFunc(words.Tokens(question), func(token string) bool { return !hasDigit(token) }) {
+	for _, code := range slices.DeleteFunc(words.Tokens(question), func(token string) bool { return !hasDigit(token) && !hyphenated(token) }) {
 		if len(hits) > 0 && words.Has(hits[0].Text(), code) {
 			folder := path.Dir(hits[0].File.Path)
 			hits = slices.DeleteFunc(hits, func(h source.Hit) bool {
-				return folder != "." && path.Dir(h.File.Path) == folder && !h.File.IsCode() && !words.Has(h.File.Text, code)
+				return folder != "." && path.Dir(h.File.Path) == folder && !words.Has(h.File.Text, code)
 			})
 		}
 	}
 	return hits
 }
+
+var hyphenated = words.Matcher(`^\p{Lu}\w*(-[\p{Lu}\d]\w*)+$`)
 
 // addsName reports whether a block's file is named after a word of a question that another block lacks.
 func addsName(b, other source.Block, question string) bool {

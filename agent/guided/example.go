@@ -24,7 +24,7 @@ var (
 	saidToPrint    = words.Matcher("` (should |must )?prints?")
 	anyValue       = words.Pattern(value)
 	spelledCall    = words.Pattern(`(\w+)\((` + values + `)\)`)
-	calledExample  = words.Pattern(`(\w+)\((` + values + `)\)` + tick + `(?:` + wrongResult + `)? (?:` + leadsToResult + `) ` + tick + `(` + value + `)`)
+	calledExample  = words.Pattern(`(\w+)\((` + values + `)\)` + tick + `(?:` + wrongResult + `)? (?:` + leadsToResult + `) (?:the (?:string|number|list|array) )?` + tick + `(` + value + `)`)
 	arrowExample   = words.Pattern(tick + `(` + value + `)` + tick + ` (?:[-=]>|→|becomes|should become|gives|(?:turns )?into) ` + tick + `(` + value + `)`)
 	printedExample = words.Pattern("`([^`\n]+ [^`\n]+)` (?:should |must )?(?:prints?|outputs?) (?:\"([^\"\n]+)\"|`([^`\n]+)`|'([^'\n]+)'|(\\d+)|([A-Z]\\w*,? [A-Z]\\w*))")
 )

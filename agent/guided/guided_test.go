@@ -116,6 +116,8 @@ func TestPlan(t *testing.T) {
 		"Add a half(x) function. Make it round down.":                    "change",
 		"Create hi.py, then run it and tell me what it prints":           "change run ask",
 		"Run the tests and fix what fails":                               "run change",
+		"Who is on call? Check the rota and take swaps into account.":    "ask ask",
+		"Take the debug line out of main.py":                             "change",
 		"Do the tests pass?":                                             "run ask",
 		"How many lines does main.py have?":                              "run ask",
 		"run the tests and tell me which fails. Don't fix anything.":     "run ask",

@@ -104,8 +104,10 @@ func TestEvidenceFollowsATrail(t *testing.T) {
 	project := files{
 		"codes.go": "package a\n\nconst exitBusy = 75\n", "lock.go": "package a\n\nfunc claim() int {\n\treturn exitBusy\n}\n",
 		"stock.csv": "sku,supplier\nT-1,S1\nT-2,S2\n", "contacts.csv": "id,contact\nS1,Ada\nS2,Bea\n",
+		"web/a.js": "header('X-Cache-Tier')\n", "web/b.js": "header('X-Cache-Age') // sets the header\n",
 	}
 	for request, test := range map[string]struct{ holds, lacks string }{
+		"Which file sets the X-Cache-Tier header?":                          {"web/a.js", "web/b.js"},
 		"It exits with status 75. Which function returns that?":             {"func claim", "sku"},
 		"Look up the supplier of T-2 in stock.csv, then get me the contact": {"contact: Bea", "Ada"},
 	} {

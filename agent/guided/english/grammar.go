@@ -28,11 +28,11 @@ const (
 	changeVerbs = `accept|add|adjust|allow|append|apply|bring|bump|change|clean|comment|convert|copy|correct|create|cut|decrease|define|delete|` +
 		`disable|document|double|drop|edit|enable|ensure|export|expose|extend|extract|fill|fix|flip|generate|guard|halve|` +
 		`handle|hook|ignore|implement|import|improve|include|increase|insert|kill|limit|lower|make|mend|mention|modify|` +
-		`move|register|take|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|require|resolve|rewrite|save|set|` +
+		`move|register|patch|pin|place|prepend|put|raise|reduce|refactor|reformat|remove|rename|repair|replace|require|resolve|rewrite|save|set|` +
 		`shorten|simplify|solve|sort|split|stop|strip|support|swap|switch|translate|turn|uncomment|update|upgrade|wire|` +
 		`wrap|write|re-?(?:create|do|export|implement|word|order|work|set)`
 	changePhrases = `(?:call|name) it \S+|(?:have|let) (?:the )?\w+ (?:print|call|use|return|log|pass|show|run)|link (?:to )?(?:it|them)|(?:list|note|record|use|call) (?:it|them) (?:in|from|with|under)|give(?: \S+){1,4} (?:an?|another|(?:its|their) own)|give (?:(?:the|our) (?:\S+ ){1,3}|\S+\.\w+ )\d\S*|` +
-		`start an?|let (?:people|users|\w{3,}s) \w+|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|building|compiling|to pass)|` +
+		`take (?:\S+ ){0,6}(?:out|off|away|care|(?:up |down )?to \d\S*)|start an?|let (?:people|users|\w{3,}s) \w+|break up|build (?:an?|me)|default to|do the same|get (?:it|them|the tests?|that|this|rid)|get .* (?:passing|green|working|building|compiling|to pass)|` +
 		`(?:read|search|report|list|print|check) \w+ to \d\S*|keep .* (?:in step|in sync|up to date)|try (?:another|a different)|(?:(?:i|we)(?: need| want| would like|['’]d like)|need) (?:an?|some)`
 	runVerbs   = `benchmark|(?:re-?)?build|compile|compute|count|execute|feed|invoke|launch|lint|pipe|profile|re-?run|run|test|time|try`
 	runPhrases = `mind running|(?:check|verify|confirm|ensure|make sure|see)(?: \S+){0,6} (?:works?|runs|pass(?:es)?|builds?|compiles?|green|broke)|` +
