@@ -130,7 +130,7 @@ func (a *Agent) unfinished(t *turn, got reply) (nudge, notice string) {
 		return prompt.NudgeUnsure, "The model showed a call without making it"
 	case guard.Announces(t.answer):
 		return prompt.NudgeAct, "The model announced a step without taking it"
-	case !t.changed && !t.tried && guard.WantsChange(t.request) && guard.Describes(t.answer):
+	case !t.changed && guard.WantsChange(t.request) && (!t.tried && guard.Describes(t.answer) || !t.acted && guard.Claims(t.answer)):
 		return prompt.NudgeUnchanged(a.setup.specs), "The model described a change without making it"
 	}
 	return "", ""

@@ -36,6 +36,13 @@ func TestFaultsAreHandedBackAndTheJobFinishes(t *testing.T) {
 	}
 }
 
+func TestAClaimAfterAFailedEditIsHandedBack(t *testing.T) {
+	r := start(t, script(call("edit_file", `{"path":"a.txt","old_string":"absent","new_string":"y"}`), say("Edited a.txt."), say("It cannot be done.")))
+	r.put("a.txt", "x\n")
+	r.chat("Change a.txt")
+	r.holds(r.lastRequest().Last().Text, "No file has changed")
+}
+
 func TestCallWrittenAsTextEntersHistoryInProperForm(t *testing.T) {
 	r := start(t, script(say("```json\n{\"name\":\"Read\",\"arguments\":{\"file_path\":\"a.txt\",\"limit\":\"5\"}}\n```"), say("It says x.")))
 	r.put("a.txt", "x\n")

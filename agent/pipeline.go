@@ -153,7 +153,8 @@ func (a *Agent) execute(ctx context.Context, t *turn, call pending) session.Tool
 	a.emit(Activity{Phase: Running, Detail: call.Name})
 	entry.Result, entry.Elapsed = a.run(ctx, t, call, action, verdict)
 	// A commit, a folder or an ignored file is work too, though no snapshot shows it.
-	t.tried = t.tried || (action.Effect == chat.Exec && !verdict.ReadOnly && entry.Status == chat.OK)
+	t.acted = t.acted || entry.Status == chat.OK && (action.Effect == chat.Exec && !verdict.ReadOnly || action.Effect == chat.External)
+	t.tried = t.tried || t.acted
 	entry.Result = a.clip(ctx, call, action, in, entry.Result)
 	return entry
 }

@@ -25,7 +25,9 @@ type turn struct {
 	// unchecked says that files changed since the check command last ran.
 	changed, unchecked bool
 	// tried says that the model asked for a change, whatever came of it, or ran a command that may have made one.
-	tried       bool
+	tried bool
+	// acted says that a command or an outside tool has done something, of which no file need show a trace.
+	acted       bool
 	thinkingOff bool
 	// planning says that the model was last told of plan mode.
 	planning bool

@@ -41,6 +41,11 @@
   description: Granite 3
   options: {num_ctx: 32768}
 
+- pattern: granite3*:2b*
+  description: Small Granite 3; guided one step at a time
+  toolCalls: guided
+  options: {num_ctx: 4096}
+
 - pattern: mistral-tiny*
   description: The strict contract; told when to search and when to run
   toolCalls: strict

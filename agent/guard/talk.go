@@ -28,7 +28,7 @@ var (
 	excuses     = lazy(`^[^\x60]*\balready\b|\bno (changes?|edits?) (is |are |was |were )?(needed|necessary|required)\b`)
 	announces   = lazy(`\b(i['’]ll|i will|let me|let['’]s|i['’]m going to|i am going to|i need to)( (now|first|next|then|also|just|go ahead and))* (` + toolVerbs + `)\b`)
 	conditional = lazy(`\b(if|once|when|unless|whenever|let me know|from now on|going forward|in (the )?future|next time|later)\b|\?`)
-	claims      = lazy(`\b(i|i['’]ve|i have|has been|have been)( (now|just|successfully|also))? (added|changed|created|deleted|edited|fixed|implemented|modified|removed|renamed|replaced|saved|updated|written|wrote)\b|^(done|added|changed|created|fixed|renamed|updated)\b`)
+	claims      = lazy(`\b(i|i['’]ve|i have|has been|have been)( (now|just|successfully|also))? (added|changed|created|deleted|edited|fixed|implemented|modified|removed|renamed|replaced|saved|updated|written|wrote)\b|^(done|added|changed|created|edited|fixed|renamed|replaced|updated)\b`)
 	refuses     = lazy(`\b(cannot|can['’]t|unable|not able|not possible|none of|(do|does)(n['’]t| not) (have|support))\b.{0,80}\b(provided|available|given|these|my|suitable) (tools|functions?)\b|\b(tools|functions) (provided|available|given)\b.{0,40}\b(cannot|can['’]t|not)\b|\b(no|(don['’]t|do not) have an?) (suitable |such )?tool (for|to|that)\b`)
 )
 
@@ -51,9 +51,12 @@ func Announces(reply string) bool {
 	return announces().MatchString(last) && !conditional().MatchString(last)
 }
 
+// Claims reports whether a reply says that a change was made.
+func Claims(reply string) bool { return claims().MatchString(reply) }
+
 // Describes reports whether a reply prints code or claims a change, which is wrong only when none was made.
 func Describes(reply string) bool {
-	return claims().MatchString(reply) || (strings.Contains(reply, "```") && !excuses().MatchString(reply))
+	return Claims(reply) || (strings.Contains(reply, "```") && !excuses().MatchString(reply))
 }
 
 // RefusesForTools reports whether a short reply declines because no tool fits the question.

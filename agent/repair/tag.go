@@ -91,7 +91,7 @@ func (t tag) wraps() bool {
 		}
 	}
 	return among(t.word, "tool tools toolcode toolsep function invoke pythontag pythonstart pythonend usetool usemcptool") ||
-		t.special && among(t.word, "startaction endaction actionstart actionend plugin toolsprefix toolssuffix")
+		t.special && among(t.word, "startaction endaction actionstart actionend plugin startofplugin endofplugin toolsprefix toolssuffix")
 }
 
 // ends reports whether the tag closes something.
