@@ -49,7 +49,7 @@ func (s *solver) answer() (Closing, error) {
 	if result, err := s.evaluate(question.text, matches); result != "" || err != nil {
 		return Closing{Report: s.account(result)}, err
 	}
-	shown := s.evidence(question, matches)
+	shown := s.evidence(question.text, matches)
 	var excerpts []prompt.Excerpt
 	var mustName []string
 	for _, b := range shown {

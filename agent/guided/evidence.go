@@ -26,9 +26,7 @@ var (
 	asksWhoUses    = words.Matcher(`(?i)\b(call\w*|use[sd]|usages?|referenc\w+|import\w*|depend\w*)\b`)
 	asksDefinition = words.Matcher(`(?i)\b(defin|declar|implement)`)
 	hasRelative    = words.Matcher(`(?i)\b(the|of) \w+ (that|which|who|whose)\b`)
-	// followsOn matches a question whose answer lies behind another one.
-	followsOn = words.Matcher(`(?i)\b(then|and) (who|what|which|where|how|when|get|tell|find|give)\b|\b(the|of) \w+ (that|which|who|whose|when|the)\b`)
-	asksTwice = words.Matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
+	asksTwice      = words.Matcher(`(?i)\b(and|then) (who|what|which|where|how|when)\b`)
 )
 
 func (s *solver) evidenceRoom() int { return min(s.Room, maxEvidence) }
@@ -121,54 +119,67 @@ func pertinence(b source.Block, question string) float64 {
 	return 1
 }
 
+// dossier is the evidence gathered for a question so far.
+type dossier struct {
+	*solver
+	question string
+	shown    []source.Block
+	room     int
+}
+
+// add takes in a block, or all of a small file, if it is new and fits.
+func (d *dossier) add(b source.Block) {
+	if d.host.Tokens(b.File.Text) <= min(smallFile, d.room) && (!source.Heading(b.Lines()[0]) || len(b.File.Sections()) < 2) {
+		b = b.File.Whole()
+	}
+	if len(d.shown) == 0 {
+		b = d.within(b, d.question, d.room)
+	}
+	covered := slices.ContainsFunc(d.shown, func(other source.Block) bool {
+		return other.File == b.File && other.Start < b.End && b.Start < other.End
+	})
+	if cost := d.host.Tokens(b.Text()); !covered && (cost <= d.room || len(d.shown) == 0) {
+		d.shown, d.room = append(d.shown, b), d.room-cost
+	}
+}
+
+// addUpTo takes in blocks while fewer than a number are shown.
+func (d *dossier) addUpTo(limit int, blocks []source.Block) {
+	for _, b := range blocks {
+		if len(d.shown) < limit && b.End > b.Start {
+			d.add(b)
+		}
+	}
+}
+
 // evidence picks what to show for a question: its matches, then what they lead to, for as long as there is room.
-func (s *solver) evidence(question step, matches []source.Block) []source.Block {
-	var shown []source.Block
-	room := s.evidenceRoom()
-	add := func(b source.Block) {
-		if s.host.Tokens(b.File.Text) <= min(smallFile, room) && (!source.Heading(b.Lines()[0]) || len(b.File.Sections()) < 2) {
-			b = b.File.Whole()
-		}
-		if len(shown) == 0 {
-			b = s.within(b, question.text, room)
-		}
-		covered := slices.ContainsFunc(shown, func(other source.Block) bool {
-			return other.File == b.File && other.Start < b.End && b.Start < other.End
-		})
-		if cost := s.host.Tokens(b.Text()); !covered && (cost <= room || len(shown) == 0) {
-			shown, room = append(shown, b), room-cost
-		}
-	}
-	for i, b := range matches {
-		if add(b); i > 0 {
-			continue
-		}
-		for _, user := range s.usersOf(b, question.text) {
-			add(user)
-		}
-		if lines := s.joined(shown, question.text); len(lines) > 0 && followsOn(question.text) {
-			return append(shown, lines...)
-		}
-	}
-	if len(matches) == 0 && (aboutUs(question.text) || asksWhere(question.text) && asksSetting(question.text)) { // the overview: the README first, then what fits
-		for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
-			if len(f.Lines) > 0 && len(shown) < 2*mostPlaces {
-				add(f.Whole())
+func (s *solver) evidence(question string, matches []source.Block) []source.Block {
+	d := &dossier{solver: s, question: question, room: s.evidenceRoom()}
+	if len(matches) == 0 {
+		if aboutUs(question) || asksWhere(question) && asksSetting(question) { // the overview: the README first, then what fits
+			for _, f := range append(s.open([]string{s.project.lookUp("README")}), s.project.searchable()...) {
+				d.addUpTo(2*mostPlaces, []source.Block{f.Whole()})
 			}
 		}
-		return shown
+		return d.shown
 	}
-	for i, limit := 0, len(shown)+mostPlaces; i < len(shown); i++ {
-		for _, b := range s.leads(shown[i], question.text, i == 0) {
-			if len(shown) < limit {
-				add(b)
-			}
+	d.add(matches[0])
+	d.addUpTo(mostPlaces, s.usersOf(matches[0], question))
+	if lines := s.joined(d.shown[0], question); len(lines) > 0 {
+		return append(d.shown, lines...)
+	}
+	for _, b := range matches[1:] {
+		d.add(b)
+	}
+	for i, limit := 0, len(d.shown)+mostPlaces; i < len(d.shown); i++ {
+		d.addUpTo(limit, s.leads(d.shown[i], question, i == 0))
+	}
+	if asksTwice(question) {
+		if rest := s.uncovered(question, d.shown); len(rest) > 0 {
+			d.add(rest[0].Block)
 		}
 	}
-	if rest := s.uncovered(question.text, shown); len(rest) > 0 && len(shown) > 0 && asksTwice(question.text) {
-		add(rest[0].Block)
-	}
-	return shown
+	return d.shown
 }
 
 // uncovered ranks the other files' places by the words of a question that the evidence so far lacks.

@@ -59,12 +59,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		return "", ""
 	}
 	tokens := s.nameTokens(text)
-	named, _ := s.project.named(text)
-	wording := renameWording{
-		text:    text,
-		said:    english.Renaming(text),
-		implied: english.FarReaching(source.WithoutNames(text, s.open(named))) && !english.AddsEntry(text) && !english.AddsDefinition(text) && !addsFirst().MatchString(text) && !setsValue(text),
-	}
+	wording := renameWording{text: text, said: english.Renaming(text), implied: s.impliesRenaming(text)}
 	// The old name is most often the first one after the verb.
 	object := slices.IndexFunc(tokens, func(token string) bool { return renameVerbs(strings.ToLower(token)) })
 	verb := object
@@ -88,10 +83,7 @@ func (s *solver) renamed(text string) (old, replacement string) {
 			}
 			score := prominence(tokens, j, object) + distinction(tokens[i])
 			if joined {
-				score += 2
-			}
-			if joined && j == i-2 && distinction(tokens[j]) == 2 && (j == 0 || !locates(tokens[j-1])) { // "the css class btn-a to btn-b"
-				score += 2
+				score += bond(tokens, j, i)
 			}
 			if i < verb { // "I misread exp as Math.exp. Rename it to chance"
 				score /= 2
@@ -102,6 +94,13 @@ func (s *solver) renamed(text string) (old, replacement string) {
 		}
 	}
 	return old, replacement
+}
+
+// impliesRenaming reports whether a text asks for a change everywhere that is neither an addition nor a new value.
+func (s *solver) impliesRenaming(text string) bool {
+	named, _ := s.project.named(text)
+	adds := english.AddsEntry(text) || english.AddsDefinition(text) || addsFirst().MatchString(text)
+	return english.FarReaching(source.WithoutNames(text, s.open(named))) && !adds && !setsValue(text)
 }
 
 // onlyAdds reports whether a text is about something new. In "add a file, to be called x", x is nothing's new name.
@@ -180,6 +179,15 @@ func prominence(tokens []string, at, object int) int {
 		score++ // in "the billing service", the noun only says what kind of thing it is
 	}
 	return score
+}
+
+// bond is how much it counts that a word such as "to" leads to a new name: more when the old one is right before it, as in "the css class a-b to c-d".
+func bond(tokens []string, old, next int) int {
+	const joined, adjoining = 2, 4
+	if old == next-2 && distinction(tokens[old]) == 2 && (old == 0 || !locates(tokens[old-1])) {
+		return adjoining
+	}
+	return joined
 }
 
 // renameWording is how plainly a request speaks of renaming.

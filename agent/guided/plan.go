@@ -39,16 +39,8 @@ var (
 func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
-	for i, c := range r.clauses { // what some verbs mean depends on the project
-		if generates(c.Text) && !strings.Contains(c.Text, "?") && len(c.fresh) == 0 && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != "") {
-			r.clauses[i].Kind = english.Running
-		}
-		if producesValue(c.Text) && len(c.fresh) == 0 && r.has(english.Asking) && len(s.programs()) > 0 && !wantsNew(c.Text) {
-			r.clauses[i].Kind = english.Running
-		}
-		if showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0 {
-			r.clauses[i].Kind = english.Changing
-		}
+	for i, c := range r.clauses {
+		r.clauses[i].Kind = s.kindHere(c)
 	}
 	readOnly := s.ReadOnly || english.HandsOff(r.text) && (!r.has(english.Changing) || r.has(english.Asking) && onlyAsks(r.text))
 	if !r.has(english.Changing) {
@@ -82,6 +74,20 @@ func (s *solver) plan() ([]step, error) {
 		return append([]step{whole}, steps...), nil
 	}
 	return steps, nil
+}
+
+// kindHere is a clause's kind, for the verbs whose meaning depends on the project.
+func (s *solver) kindHere(c clause) english.Kind {
+	whole := s.request.all()
+	switch {
+	case showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0:
+		return english.Changing
+	case len(c.fresh) > 0:
+	case generates(c.Text) && !strings.Contains(c.Text, "?") && (s.namesake(c.Text) != "" || s.npmScriptIn(c.Text) != ""),
+		producesValue(c.Text) && s.request.has(english.Asking) && len(s.programs()) > 0 && !wantsNew(c.Text):
+		return english.Running
+	}
+	return c.Kind
 }
 
 // isVagueOrder reports whether a clause counts as an order when it stands beside a plain one.

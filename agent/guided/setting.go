@@ -30,8 +30,7 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	var rated []ratedSetting
 	for _, f := range files {
 		for _, candidate := range f.Settings() {
-			inFunction := slices.ContainsFunc(candidate.Parents, func(line string) bool { return source.DefinedBy(line) != "" })
-			if score := source.Rate(said, candidate); score > 0 && (inFunction || !namesCall(st.order, f)) && (!inFunction || newValue().MatchString(st.order)) {
+			if score := source.Rate(said, candidate); score > 0 && inScope(candidate, st.order) {
 				around, _ := context.Covers(f.Path + " " + strings.Join(candidate.Parents, " ") + " " + candidate.Label)
 				rated = append(rated, ratedSetting{candidate, score + tieBreak*float64(around)})
 			}
@@ -65,9 +64,12 @@ func (s *solver) meantSettings(st step, files []*source.File) []source.Setting {
 	return []source.Setting{best.Setting}
 }
 
-// namesCall reports whether an order speaks of one of a file's functions, with its brackets.
-func namesCall(order string, f *source.File) bool {
-	return strings.Contains(order, "(") && slices.ContainsFunc(definedIn(f), func(name string) bool { return words.Has(order, name+"(") })
+// inScope reports whether an order can mean a value: one within a function if it gives a number, and any other unless it is about a function.
+func inScope(setting source.Setting, order string) bool {
+	if slices.ContainsFunc(setting.Parents, func(line string) bool { return source.DefinedBy(line) != "" }) {
+		return newValue().MatchString(order)
+	}
+	return !strings.Contains(order, "(") || !slices.ContainsFunc(definedIn(setting.File), func(name string) bool { return words.Has(order, name+"(") })
 }
 
 // soleNumberUnder finds the setting for "workshops can take 32 now": the only number in the section that is named.

@@ -30,6 +30,7 @@ var (
 	comesNext   = words.Matcher(`(?i)^\W*(and )?(then|afterwards|after that|finally)\b`)
 	pipes       = english.StartsWith(`count|pipe|feed|time`)
 	refersToIt  = english.StartsWith(`\w+ (?:it|them)`)
+	registersIt = english.StartsWith(`(?:register|wire|hook) (?:it|them)`)
 	statesNeed  = words.Matcher(`(?i)^(i|we) (need|want) an?( [\w-]+){1,4}\. $`)
 	placesIt    = english.StartsWith(`(?:put|place|save|write|create|add) (?:it|them|that|this) (?:in|into|as|to|under)`)
 	newFileIs   = english.StartsWith(`(?:an? )?new (?:file|module)`)
@@ -114,7 +115,7 @@ func (s *solver) continues(last step, c clause) bool {
 		return len(c.files) == 0 && s.namesake(c.Text) == "" && len(words.Quotes(c.Text)) == 0 && !english.AboutTests(c.Text) && (pipes(c.Text) || refersToIt(c.Text) || len(last.files) == 0 && len(words.Quotes(last.text)) == 0 && !english.AboutTests(last.text))
 	case english.Renaming(last.text) || english.FarReaching(last.text) && !english.AddsName().MatchString(last.text):
 		return carriesThrough(c.Text) && !givesValue(c.Text)
-	case english.OrdersRename(c.Text):
+	case english.OrdersRename(c.Text), registersIt(c.Text):
 		return false
 	case statesNeed(last.text) && len(last.files)+len(last.fresh) == 0 && c.Joint == "" && !addsOn(c.Text) && !ownPlace(c.Text) && !comesNext(c.Text):
 		return true // "We need a health check. Put a handler in health.go"

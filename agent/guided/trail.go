@@ -10,6 +10,8 @@ import (
 
 var (
 	asksFunction = words.Matcher(`(?i)\b(which|what) (function|method|func)\b`)
+	// followsOn matches a question whose answer lies behind another one.
+	followsOn = words.Matcher(`(?i)\b(then|and) (who|what|which|where|how|when|get|tell|find|give)\b|\b(the|of) \w+ (that|which|who|whose|when|the)\b`)
 	// reference matches what one record may know another by: a number, a date, a code or a name.
 	reference = words.Matcher(`^(\S*\d\S*|\p{Lu}\pL+)$`)
 	cellText  = words.Pattern(`[\pL\pN_](?:[\pL\pN_./-]*[\pL\pN_])?`)
@@ -34,9 +36,12 @@ func (s *solver) usersOf(b source.Block, question string) (users []source.Block)
 }
 
 // joined follows a record to the line of another data file that it refers to, while a question has words that are not yet met.
-func (s *solver) joined(shown []source.Block, question string) (lines []source.Block) {
+func (s *solver) joined(best source.Block, question string) []source.Block {
 	const hops = 2
-	from := shown[0].File.Line(shown[0].BestLine(source.WithoutNames(question, []*source.File{shown[0].File})))
+	if best.File.IsCode() || !followsOn(question) {
+		return nil
+	}
+	from := best.File.Line(best.BestLine(source.WithoutNames(question, []*source.File{best.File})))
 	for _, key := range slices.DeleteFunc(cellText().FindAllString(question, -1), func(key string) bool { return !hasDigit(key) && !strings.Contains(key, "-") }) {
 		if line, found := soleHolder(from.File, key); found {
 			from = line
@@ -44,9 +49,6 @@ func (s *solver) joined(shown []source.Block, question string) (lines []source.B
 	}
 	seen := []source.Block{from}
 	for range hops {
-		if from.File.IsCode() {
-			break
-		}
 		keys := slices.DeleteFunc(cellText().FindAllString(from.Text(), -1), func(key string) bool { return len(key) < 2 || !reference(key) || words.Has(question, key) })
 		next := source.Block{}
 		for _, f := range source.FilesOf(s.uncovered(question, seen)) {
