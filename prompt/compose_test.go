@@ -136,6 +136,16 @@ func TestBuiltinWindows(t *testing.T) {
 	}
 }
 
+func TestSmallModelsThatFumbleCallsAreGuided(t *testing.T) {
+	for model, want := range map[string]chat.Dialect{
+		"smollm3:3b": chat.Guided, "granite3.3:2b": chat.Guided, "granite3.1-dense:2b-instruct-q8_0": chat.Guided, "granite3.3:8b": chat.Native, "granite3.3": chat.Native,
+	} {
+		if got := Compose(fullInput(model)).Dialect; got != want {
+			t.Errorf("%s is %s, want %s", model, got, want)
+		}
+	}
+}
+
 func TestWindowPrecedence(t *testing.T) {
 	in := fullInput("smollm2")
 	for _, step := range []struct {

@@ -6,7 +6,8 @@
   options: {num_ctx: 2048}
 
 - pattern: smollm3*
-  description: Small; its reasoning is capped
+  description: Small; guided one step at a time, and its reasoning is capped
+  toolCalls: guided
   options: {num_ctx: 16384, num_predict: 2048}
 
 - pattern: qwen2.5*

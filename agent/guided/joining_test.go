@@ -38,6 +38,15 @@ func TestSomethingNewJoinsTheOthers(t *testing.T) {
 			"Write the missing twice(n), which doubles n", files{"a.js": "const { twice } = require('./lib/num');\n"},
 			files{"lib/num.js": "function twice(n) {\n  return 2 * n;\n}\n\nmodule.exports = { twice };\n"}, []string{" {\n  return 2 * n;\n}"},
 		},
+		"also when the function has no name yet": {
+			"A module it requires is missing. Write it: it should double a number", files{"a.js": "const twice = require('./num');\n"},
+			files{"num.js": "module.exports = (n) => 2 * n;\n"}, []string{"module.exports = (n) => 2 * n;"},
+		},
+		"a copy is listed too": {
+			"Add a shape, the same as ring but with size 2, and register it",
+			files{"shapes/__init__.py": "from . import dot, ring\n", "shapes/ring.py": "size = 1\n", "shapes/dot.py": "size = 0\n"},
+			files{"shapes/__init__.py": "from . import dot, box, ring\n", "shapes/box.py": "size = 2\n"}, []string{"box.py", " 2"},
+		},
 		"a dictated definition is written as it is": {
 			`Add "Dyke" to terms.md, defined as: A wall against water.`, files{"terms.md": "# Terms\n" + glossary("ABCEFGHI")},
 			files{"terms.md": "# Terms\n" + glossary("ABC") + "\n## Dyke\n\nA wall against water.\n" + glossary("EFGHI")}, []string{" Dyke\n\nA ditch."},

@@ -51,7 +51,7 @@ func (s *solver) newPath(st step) (string, error) {
 			return testFileFor(tested[0].Path), nil
 		}
 	}
-	if name := s.awaitedPath(english.RequestedName(st.text)); name != "" && len(st.files) <= 1 {
+	if name := s.awaitedPath(st.text); name != "" && len(st.files) <= 1 {
 		return name, nil
 	}
 	if match := missingModule().FindStringSubmatch(st.text); match != nil && strings.Contains(strings.ToLower(st.text), "create") {
@@ -67,19 +67,27 @@ func (s *solver) newPath(st step) (string, error) {
 	return s.inventPath(st)
 }
 
-var loadsFrom = words.Pattern(`(?:require\(|from )["'](\.[\w./-]+)["']|^from (\w[\w.]*) import`)
+var (
+	loadsFrom     = words.Pattern(`(?:require\(|from )["'](\.[\w./-]+)["']|^from (\w[\w.]*) import`)
+	missingImport = words.Matcher(`(?i)\b(module|file)( that)? (it|we|the \w+) (requires?|imports?|loads?)\b.*\b(write|create) it\b`)
+)
 
-// awaitedPath is the missing file that the project already loads a function from, or "".
-func (s *solver) awaitedPath(function string) string {
-	if function == "" || s.project.defines(function) {
+// awaitedPath is the missing file that the project already loads, if a text asks for that or for a function in it. Else it is "".
+func (s *solver) awaitedPath(text string) string {
+	clue := english.RequestedName(text)
+	if clue == "" && missingImport(text) {
+		clue = "require"
+	}
+	if clue == "" || s.project.defines(clue) {
 		return ""
 	}
-	for _, f := range s.project.searchable() {
-		for _, at := range words.Indexes(f.Text, function) {
-			match := loadsFrom().FindStringSubmatch(f.Lines[strings.Count(f.Text[:at], "\n")])
-			if match == nil || !f.IsCode() || s.module(f, match[1]+match[2]) != nil {
+	for _, f := range slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return !f.IsCode() || !words.Has(f.Text, clue) }) {
+		for _, line := range f.Lines {
+			match := loadsFrom().FindStringSubmatch(line)
+			if match == nil || !words.Has(line, clue) || s.module(f, match[1]+match[2]) != nil {
 				continue
 			}
+			// A Python module is the project's own only if its package is.
 			if name := modulePaths(f, match[1]+match[2]); len(name) > 0 && filepath.IsLocal(name[0]) && (match[1] != "" || path.Dir(name[0]) == s.project.folderIn(path.Dir(name[0]))) {
 				return name[0]
 			}

@@ -143,7 +143,10 @@ func (s *solver) createSibling(st step, template *source.File) (done bool, err e
 		return true, err
 	}
 	order := prompt.Differs(change[1])
-	return true, s.alter(step{kind: st.kind, text: order, order: order, files: []string{name}})
+	if err := s.alter(step{kind: st.kind, text: order, order: order, files: []string{name}}); err != nil {
+		return true, err
+	}
+	return true, s.enlistFile(name)
 }
 
 func (s *solver) siblingName(st step, template string) (string, error) {
