@@ -29,13 +29,17 @@ func (s *solver) enlistFile(name string) error {
 			members = append(members, asMember(other))
 		}
 	}
-	newcomer := asMember(f)
-	if slices.ContainsFunc(members, func(m amend.Member) bool { return m.Name == newcomer.Name }) { // a name that they share tells none apart
-		for i := range members {
-			members[i].Name, newcomer.Name = "", ""
+	all := slices.Concat(members, []amend.Member{asMember(f)})
+	names := map[string]bool{}
+	for _, m := range all {
+		names[m.Name] = true
+	}
+	for i, m := range all {
+		if len(names) < len(all) && m.Name != "" { // a name that they share tells none apart
+			all[i].Name = m.File + "." + m.Name
 		}
 	}
-	return s.enlist(members, newcomer, name)
+	return s.enlist(all[:len(members)], all[len(members)], name)
 }
 
 // enlistDefinition lists a file's new function where its others are.

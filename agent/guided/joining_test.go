@@ -42,6 +42,12 @@ func TestSomethingNewJoinsTheOthers(t *testing.T) {
 			"A module it requires is missing. Write it: it should double a number", files{"a.js": "const twice = require('./num');\n"},
 			files{"num.js": "module.exports = (n) => 2 * n;\n"}, []string{"module.exports = (n) => 2 * n;"},
 		},
+		"files that share a function's name get one entry": {
+			"Add a shape for boxes like the others, and register it",
+			files{"shapes/__init__.py": "ALL = {\n    \"dot\": dot.draw,\n    \"ring\": ring.draw,\n}\n", "shapes/ring.py": "def draw():\n    pass\n", "shapes/dot.py": "def draw():\n    pass\n"},
+			files{"shapes/__init__.py": "ALL = {\n    \"dot\": dot.draw,\n    \"ring\": ring.draw,\n    \"box\": box.draw_box,\n}\n", "shapes/box.py": "def draw_box():\n    pass\n"},
+			[]string{"box.py", "def draw_box():\n    pass"},
+		},
 		"a copy is listed too": {
 			"Add a shape, the same as ring but with size 2, and register it",
 			files{"shapes/__init__.py": "from . import dot, ring\n", "shapes/ring.py": "size = 1\n", "shapes/dot.py": "size = 0\n"},

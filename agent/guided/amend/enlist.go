@@ -78,7 +78,7 @@ func twinOf(line string, member, newcomer Member) string {
 		return func(part string) bool { return slices.Contains(other, part) }
 	}
 	own := func(parts, other []string) string {
-		return strings.ToLower(strings.Join(slices.DeleteFunc(slices.Clone(parts), shared(other)), "_"))
+		return strings.ToLower(strings.Join(slices.DeleteFunc(words.AppendNew(nil, parts...), shared(other)), "_"))
 	}
 	for _, pair := range [][2]string{{member.Name, newcomer.Name}, {member.File, newcomer.File}, {own(old, fresh), own(fresh, old)}} {
 		if pair[0] != "" && pair[1] != "" {
