@@ -26,7 +26,7 @@ func (s *solver) change(st step) error {
 	if match := deletion().FindStringSubmatch(st.order); match != nil && s.project.namesFile(match[1]) {
 		return s.remove(match[1])
 	}
-	if at := enlists().FindStringIndex(st.order); s.enlisted && at != nil && !ownPlace(st.order) {
+	if s.enlisted && enlists().MatchString(st.order) && !ownPlace(st.order) {
 		return nil
 	}
 	if len(st.files)+len(st.fresh) == 0 { // an .env file is out of sight, so only its name can speak for it

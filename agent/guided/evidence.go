@@ -52,7 +52,7 @@ func (s *solver) matches(question step) []source.Block {
 	// In a large project some word of any question occurs somewhere.
 	if len(hits) > 0 && len(named) == 0 && !aboutUs(text) && len(files) > source.MaxRankedFiles {
 		terms, set := words.Keywords(text), words.Stems(hits[0].File.Path+" "+hits[0].Text())
-		if total := len(terms); 2*len(slices.DeleteFunc(terms, func(term string) bool { return !words.Holds(set, term) })) <= total {
+		if 2*len(words.Held(set, terms)) <= len(terms) {
 			return nil
 		}
 	}

@@ -51,7 +51,7 @@ func (s *solver) newPath(st step) (string, error) {
 			return testFileFor(tested[0].Path), nil
 		}
 	}
-	if name := s.awaitedPath(st.text); name != "" && len(st.files) <= 1 {
+	if name := s.awaitedPath(st); name != "" {
 		return name, nil
 	}
 	if match := missingModule().FindStringSubmatch(st.text); match != nil && strings.Contains(strings.ToLower(st.text), "create") {
@@ -72,13 +72,13 @@ var (
 	missingImport = words.Matcher(`(?i)\b(module|file)( that)? (it|we|the \w+) (requires?|imports?|loads?)\b.*\b(write|create) it\b`)
 )
 
-// awaitedPath is the missing file that the project already loads, if a text asks for that or for a function in it. Else it is "".
-func (s *solver) awaitedPath(text string) string {
-	clue := english.RequestedName(text)
-	if clue == "" && missingImport(text) {
+// awaitedPath is the missing file that the project already loads, if a step asks for that or for a function in it. Else it is "".
+func (s *solver) awaitedPath(st step) string {
+	clue := english.RequestedName(st.text)
+	if clue == "" && missingImport(st.text) {
 		clue = "require"
 	}
-	if clue == "" || s.project.defines(clue) {
+	if clue == "" || len(st.files) > 1 || s.project.defines(clue) {
 		return ""
 	}
 	for _, f := range slices.DeleteFunc(s.project.searchable(), func(f *source.File) bool { return !f.IsCode() || !words.Has(f.Text, clue) }) {

@@ -40,7 +40,7 @@ func (s *solver) plan() ([]step, error) {
 	r := &s.request
 	whole := r.all()
 	for i, c := range r.clauses {
-		r.clauses[i].Kind = s.kindHere(c)
+		r.clauses[i].Kind = s.kindHere(c, whole)
 	}
 	readOnly := s.ReadOnly || english.HandsOff(r.text) && (!r.has(english.Changing) || r.has(english.Asking) && onlyAsks(r.text))
 	if !r.has(english.Changing) {
@@ -77,8 +77,7 @@ func (s *solver) plan() ([]step, error) {
 }
 
 // kindHere is a clause's kind, for the verbs whose meaning depends on the project.
-func (s *solver) kindHere(c clause) english.Kind {
-	whole := s.request.all()
+func (s *solver) kindHere(c clause, whole step) english.Kind {
 	switch {
 	case showsNumber(c.Text) && len(s.meantSettings(whole, s.settingFiles(whole))) > 0:
 		return english.Changing

@@ -69,7 +69,7 @@ func (p *project) index() *index {
 	for _, name := range x.paths {
 		folder, base := path.Dir(name), path.Base(name)
 		x.byBase[base] = append(x.byBase[base], name)
-		x.extensions[path.Ext(base)] = letters(path.Ext(base))
+		x.extensions[path.Ext(base)] = true
 		bare := strings.ToLower(source.BareName(name))
 		x.byBareName[bare] = append(x.byBareName[bare], name)
 		if !seen[folder] {

@@ -77,7 +77,7 @@ func (p *project) named(text string) (files, fresh []string) {
 
 // hasKindOf reports whether a name has an extension that some of the project's files have.
 func (p *project) hasKindOf(name string) bool {
-	return plainWord(name) && source.BareName(name) != "" && p.index().extensions[path.Ext(name)] && !notAFile(strings.ToLower(name)) && (strings.Contains(name, "/") || !p.occurs(name))
+	return plainWord(name) && source.BareName(name) != "" && letters(path.Ext(name)) && p.index().extensions[path.Ext(name)] && !notAFile(strings.ToLower(name)) && (strings.Contains(name, "/") || !p.occurs(name))
 }
 
 // fitsFolder reports whether a name without an extension lies in a folder whose files have none.

@@ -47,10 +47,8 @@ func (s *solver) template(st step) *source.File {
 		func(match []string) bool { return s.project.defines(match[1]) }) {
 		return nil // it is a part of that definition
 	}
-	for _, match := range modelledOn().FindAllStringSubmatch(st.text, -1) {
-		if files := s.open(s.project.index().byBareName[strings.ToLower(match[1])]); len(files) == 1 && (!files[0].IsCode() || aFileOfItsOwn(thing[1])) {
-			return files[0]
-		}
+	if f := s.namedPattern(st.text, func(f *source.File) bool { return !f.IsCode() || aFileOfItsOwn(thing[1]) }); f != nil {
+		return f
 	}
 	noun := ""
 	for _, word := range words.All(strings.ToLower(thing[1])) {
@@ -79,10 +77,8 @@ func (s *solver) oneOfTheOthers(st step) *source.File {
 	if !imitates(st.text) || english.Fixes(st.text) || english.AddsDefinition(st.text) && !impliesFile(st.text) {
 		return nil
 	}
-	for _, match := range modelledOn().FindAllStringSubmatch(st.text, -1) {
-		if files := s.open(s.project.index().byBareName[strings.ToLower(match[1])]); len(files) == 1 && path.Dir(files[0].Path) != "." {
-			return files[0]
-		}
+	if f := s.namedPattern(st.text, func(f *source.File) bool { return path.Dir(f.Path) != "." }); f != nil {
+		return f
 	}
 	var nouns []string
 	for _, match := range anotherOf().FindAllStringSubmatch(strings.ToLower(st.text), -1) {
@@ -96,6 +92,16 @@ func (s *solver) oneOfTheOthers(st step) *source.File {
 		return nil
 	}
 	return likeliestOf(files, st.text)
+}
+
+// namedPattern finds the first fitting file that a text points to by its bare name, as in "like the lamp one", or nil.
+func (s *solver) namedPattern(text string, fits func(*source.File) bool) *source.File {
+	for _, match := range modelledOn().FindAllStringSubmatch(text, -1) {
+		if files := s.open(s.project.index().byBareName[strings.ToLower(match[1])]); len(files) == 1 && fits(files[0]) {
+			return files[0]
+		}
+	}
+	return nil
 }
 
 func meansFolder(noun, folder string) bool {

@@ -24,11 +24,15 @@ func (s *solver) usersOf(b source.Block, question string) (users []source.Block)
 	}
 	line := b.BestLine(question)
 	key := append(b.File.Line(line).Names(), "")[0]
-	if at := slices.IndexFunc(b.File.Settings(), func(setting source.Setting) bool { return setting.Line == line }); at >= 0 {
-		key = b.File.Settings()[at].Key
+	settings := b.File.Settings()
+	if at := slices.IndexFunc(settings, func(setting source.Setting) bool { return setting.Line == line }); at >= 0 {
+		key = settings[at].Key
+	}
+	if key == "" {
+		return nil
 	}
 	for _, f := range s.project.searchable() {
-		if key != "" && f.IsCode() && !f.IsTest() && words.Has(f.Text, key) {
+		if f.IsCode() && !f.IsTest() && words.Has(f.Text, key) {
 			users = append(users, slices.DeleteFunc(f.Blocks(), func(user source.Block) bool { return user.Name == "" || !words.Has(user.Text(), key) })...)
 		}
 	}

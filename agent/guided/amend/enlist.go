@@ -23,13 +23,13 @@ var (
 	anyCount = words.Pattern(`\b\d+\b`)
 )
 
-// Entries lists the lines of a file that do nothing but load or list a member.
+// Entries lists the lines of a file of code that do nothing but load or list a member.
 func (m Member) Entries(f *source.File) (lines []int) {
 	if !m.mentionedIn(f.Text) {
 		return nil
 	}
 	for i, line := range f.Lines {
-		if m.mentionedIn(line) && (loading(line) || listing(line)) && source.Balanced(line) && source.DefinedBy(line) == "" && (f.IsProse() || !source.CommentLine(line)) {
+		if m.mentionedIn(line) && (loading(line) || listing(line)) && source.Balanced(line) && source.DefinedBy(line) == "" && !source.CommentLine(line) {
 			lines = append(lines, i)
 		}
 	}
@@ -74,11 +74,9 @@ func Enlisted(f *source.File, member, newcomer Member, order string) string {
 // twinOf puts the newcomer's names in the place of the member's, and also what tells them apart: "tilt" for decodeTilt.
 func twinOf(line string, member, newcomer Member) string {
 	old, fresh := words.Parts(member.Name), words.Parts(newcomer.Name)
-	shared := func(other []string) func(string) bool {
-		return func(part string) bool { return slices.Contains(other, part) }
-	}
 	own := func(parts, other []string) string {
-		return strings.ToLower(strings.Join(slices.DeleteFunc(words.AppendNew(nil, parts...), shared(other)), "_"))
+		parts = slices.DeleteFunc(words.AppendNew(nil, parts...), func(part string) bool { return slices.Contains(other, part) })
+		return strings.ToLower(strings.Join(parts, "_"))
 	}
 	for _, pair := range [][2]string{{member.Name, newcomer.Name}, {member.File, newcomer.File}, {own(old, fresh), own(fresh, old)}} {
 		if pair[0] != "" && pair[1] != "" {
@@ -100,7 +98,7 @@ func withItem(line string, member, newcomer Member) string {
 	return line
 }
 
-// Allowed adds a newcomer to the lists on one line that hold several members as quoted names. It returns "" if there are none.
+// Allowed adds a newcomer to the first list on one line that holds several members as quoted names. It returns "" if there is none.
 func Allowed(f *source.File, members []Member, newcomer Member) string {
 	for at, line := range f.Lines {
 		quoted := words.Quotes(line)

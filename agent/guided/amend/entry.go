@@ -14,6 +14,9 @@ import (
 func NewEntries(last source.Block, lines []string, request string) []string {
 	f, margin := last.File, source.IndentOf(last.Lines()[0])
 	lines = Reindent(lines, source.IndentOf(strings.Join(lines, "\n")), margin)
+	if !f.IsProse() && !slices.ContainsFunc(lines, hasContent) {
+		return nil
+	}
 	// A paragraph with no indentation ends only at a blank line.
 	flat := len(last.Lines()) > 1 && !slices.ContainsFunc(last.Lines()[1:], func(line string) bool { return source.IndentOf(line) != margin })
 	unused := words.Keywords(source.WithoutNames(request, []*source.File{f}))
@@ -27,7 +30,7 @@ func NewEntries(last source.Block, lines []string, request string) []string {
 		}
 		entry := source.Join(lines[kept:end])
 		set, before := words.Stems(entry), len(unused)
-		if unused = slices.DeleteFunc(unused, func(term string) bool { return words.Holds(set, term) }); len(unused) == before || !f.IsProse() && !slices.ContainsFunc(lines, hasContent) || strings.Contains("\n"+f.Text, "\n"+entry) {
+		if unused = slices.DeleteFunc(unused, func(term string) bool { return words.Holds(set, term) }); len(unused) == before || strings.Contains("\n"+f.Text, "\n"+entry) {
 			break
 		}
 		kept = end

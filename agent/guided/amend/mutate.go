@@ -122,8 +122,11 @@ func Respellings(function source.Block, test string) []string {
 	var bodies []string
 	body, others := function.Text(), words.AppendNew(nil, words.All(test)...)
 	for _, word := range words.AppendNew(nil, words.All(body)...) {
+		if slices.Contains(others, word) || words.Number(word) || !words.Has(body, "."+word) {
+			continue
+		}
 		for _, other := range others {
-			if !slices.Contains(others, word) && !words.Has(body, other) && words.Near(word, other) && !words.Number(word) && words.Has(body, "."+word) {
+			if words.Near(word, other) && !words.Has(body, other) {
 				bodies = append(bodies, words.Replace(body, "."+word, "."+other))
 			}
 		}

@@ -73,13 +73,16 @@ var (
 // UsualParameters are those that all of a file's many functions take, for a new one whose request names none.
 func UsualParameters(f *source.File, name, request string) string {
 	const fewest = 5
+	if name == "" || f.IsTest() || strings.Contains(request, name+"(") || aboutParameters(request) || len(f.Types()) > 0 {
+		return ""
+	}
 	var lists []string
 	for _, b := range f.Blocks() {
 		if b.Name != "" {
 			lists = append(lists, parameterList().FindString(b.Head()[strings.Index(b.Head(), b.Name):]))
 		}
 	}
-	if name == "" || f.IsTest() || strings.Contains(request, name+"(") || aboutParameters(request) || len(f.Types()) > 0 || len(lists) < fewest || len(slices.Compact(lists)) > 1 {
+	if len(lists) < fewest || len(slices.Compact(lists)) > 1 {
 		return ""
 	}
 	return lists[0]

@@ -1,7 +1,6 @@
 package amend
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,13 +40,13 @@ func rescheduled(f *source.File, order string) string {
 
 // jobFor finds the job that, with the comment above it, has more of a text's words than any other.
 func jobFor(f *source.File, text string) (line int, found bool) {
-	most := 0
+	most, terms := 0, words.Keywords(text)
 	for i := range f.Lines {
 		if !dailyJob().MatchString(f.Lines[i]) {
 			continue
 		}
 		stems := words.Stems(source.Join(f.Lines[f.IntroStart(i, 0) : i+1]))
-		if met := len(slices.DeleteFunc(words.Keywords(text), func(term string) bool { return !words.Holds(stems, term) })); met >= most && met > 0 {
+		if met := len(words.Held(stems, terms)); met >= most && met > 0 {
 			line, found, most = i, met > most, met
 		}
 	}

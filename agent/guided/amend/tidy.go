@@ -115,11 +115,12 @@ func WithGoImports(text string, others []string) string {
 		}
 		return true
 	})
-	f, known := source.New("", text), append(slices.Clone(others), strings.Fields(goModules)...)
+	standard := strings.Fields(goModules)
+	f, known := source.New("", text), slices.Concat(others, standard)
 	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line - 1 }
 	for _, spec := range tree.Imports {
 		module, _ := strconv.Unquote(spec.Path.Value)
-		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(strings.Fields(goModules), module) && soleImport(f.Lines[at]) {
+		if at := line(spec.Pos()); spec.Name == nil && !used[path.Base(module)] && slices.Contains(standard, module) && soleImport(f.Lines[at]) {
 			shorter := strings.Replace(f.Line(at).Replaced(nil), "import (\n)\n", "", 1)
 			return WithGoImports(strings.Replace(shorter, "\n\n\n", "\n\n", 1), others)
 		}

@@ -187,12 +187,9 @@ func (b Block) SoleLine(text string) (line Block, found bool) {
 	at := b.BestLine(text)
 	own := words.Stems(b.File.Lines[at])
 	terms := words.Keywords(text)
-	shared := func(set map[string]bool) []string {
-		return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !words.Holds(set, term) })
-	}
-	most := len(shared(own))
+	most := len(words.Held(own, terms))
 	for i := b.Start; i < b.End; i++ {
-		other := shared(words.Stems(b.File.Lines[i]))
+		other := words.Held(words.Stems(b.File.Lines[i]), terms)
 		if i != at && (len(other) >= most || slices.ContainsFunc(other, func(term string) bool { return !words.Holds(own, term) })) {
 			return b, false
 		}

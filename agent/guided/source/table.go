@@ -28,15 +28,14 @@ func (b Block) Labelled(question string) string {
 	columns := cells(f, head)
 	asked := slices.DeleteFunc(words.Keywords(WithoutNames(question, []*File{f})), func(term string) bool { return words.Holds(words.Stems(f.Lines[head]), term) })
 	var rows []string
-	most := 1
+	most, onlyBest := 1, !compares(question)
 	for i := head + 1; i < len(f.Lines) && len(columns) > 1; i++ {
 		values := cells(f, i)
 		if len(values) != len(columns) {
 			break
 		}
-		stems := words.Stems(f.Lines[i])
-		met := len(slices.DeleteFunc(slices.Clone(asked), func(term string) bool { return !words.Holds(stems, term) }))
-		if met > most && !compares(question) {
+		met := len(words.Held(words.Stems(f.Lines[i]), asked))
+		if met > most && onlyBest {
 			rows, most = nil, met
 		}
 		if met >= most && !tableRule(f.Lines[i]) {

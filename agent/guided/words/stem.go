@@ -75,6 +75,11 @@ func HoldsAny(set map[string]bool, terms []string) bool {
 	return slices.ContainsFunc(terms, func(term string) bool { return Holds(set, term) })
 }
 
+// Held lists the terms that a set of stems holds.
+func Held(set map[string]bool, terms []string) []string {
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return !Holds(set, term) })
+}
+
 // genericParts say what kind of value a key holds, which requests tend to leave out.
 var genericParts = Set(`max min default num numb count enabl is us on ms sec second minut hour day mb kb byt valu of per`)
 
